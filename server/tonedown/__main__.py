@@ -1,0 +1,3 @@
+from tonedown.cli import main
+
+main(prog_name="tonedown")
