@@ -1,0 +1,1 @@
+"""Arrays in, estimates out. Nothing here knows of the database or the web."""
