@@ -1,0 +1,54 @@
+/** The events that only a person can cause. `input` is not one: `execCommand` fires it as trusted. */
+const EDITING = ["beforeinput", "keydown", "paste", "cut", "drop", "compositionend"];
+/** How long an editor may take to apply an input. */
+const APPLY_MS = 2000;
+
+/** Tells the writer's changes to a field from those of the page's scripts. */
+export class RealInput {
+  typedAt = Number.NEGATIVE_INFINITY;
+  composing = false;
+  /** Whether the last input was an undo. */
+  undoing = false;
+  #deadline = 0;
+  #used = false;
+
+  constructor(field: HTMLElement, signal: AbortSignal) {
+    const listen = (type: string, listener: (event: Event) => void): void =>
+      field.addEventListener(type, (event) => event.isTrusted && listener(event), {
+        capture: true,
+        signal,
+      });
+    for (const type of EDITING) listen(type, (event) => this.#hear(event));
+    for (const type of ["compositionstart", "compositionend", "blur"]) {
+      listen(type, () => {
+        this.composing = type === "compositionstart";
+      });
+    }
+  }
+
+  /** Counts the next change as the writer's, such as an emoji that they picked from a menu. */
+  expectChange(): void {
+    this.#deadline = performance.now() + APPLY_MS;
+    this.#used = false;
+  }
+
+  /** Whether the change just seen is the writer's. One input covers the changes of one frame. */
+  causedChange(): boolean {
+    if (performance.now() > this.#deadline) return false;
+    this.#used = true;
+    requestAnimationFrame(() => {
+      if (this.#used) this.#deadline = 0;
+    });
+    return true;
+  }
+
+  #hear(event: Event): void {
+    if (event instanceof KeyboardEvent) {
+      const edits = /^(.|Enter|Backspace|Delete)$/u.test(event.key);
+      if (!edits) return;
+      this.undoing = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.keyCode === 90;
+    } else this.undoing = (event as InputEvent).inputType === "historyUndo";
+    this.typedAt = performance.now();
+    this.expectChange();
+  }
+}

@@ -1,0 +1,66 @@
+import { computePosition, flip, offset, shift } from "@floating-ui/dom";
+import { type Child, element, refill } from "./elements";
+
+const EDGE = { padding: 8 };
+
+/** The panel next to an underline or the meter. */
+export class Card {
+  readonly element = element("div", {
+    class: "panel card",
+    role: "dialog",
+    "aria-label": "Tonedown suggestions",
+    tabindex: "-1",
+    hidden: "",
+  });
+  #subject: unknown[] = [];
+
+  get open(): boolean {
+    return !this.element.hidden;
+  }
+
+  get focused(): boolean {
+    return this.element.matches(":focus-within");
+  }
+
+  /** A rewrite that the writer may be about to press must not be swapped for a better one. */
+  get aimedAt(): boolean {
+    return this.element.querySelector(".rewrite:is(:hover, :focus)") !== null;
+  }
+
+  /** Builds the contents again only when one of the things in `subject` has changed. */
+  show(subject: unknown[], contents: () => Child[]): void {
+    const same = this.open && subject.every((part, i) => part === this.#subject[i]);
+    this.#subject = subject;
+    if (!same) refill(this.element, ...contents());
+    this.element.hidden = false;
+  }
+
+  async moveTo(anchor: DOMRect): Promise<void> {
+    const { style } = this.element;
+    const { x, y } = await computePosition({ getBoundingClientRect: () => anchor }, this.element, {
+      strategy: "fixed",
+      placement: "bottom-start",
+      middleware: [
+        offset(8),
+        flip(EDGE),
+        // In a small frame it is better to cover the field than to be cut off.
+        shift({ ...EDGE, crossAxis: true }),
+      ],
+    });
+    style.left = `${x}px`;
+    style.top = `${y}px`;
+  }
+
+  hide(): void {
+    this.element.hidden = true;
+    this.element.replaceChildren();
+  }
+
+  /** Moves focus through the buttons, and round again at either end. */
+  step(by: 1 | -1): void {
+    const buttons = [...this.element.querySelectorAll("button")];
+    const at = buttons.findIndex((button) => button.matches(":focus"));
+    const next = buttons.at(at < 0 ? Math.min(by, 0) : (at + by) % buttons.length);
+    (next ?? this.element).focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,83 @@
+import type { Draft, Warning } from "../draft/draft";
+import type { Field } from "../fields/field";
+import { clippers, visibleArea } from "../fields/visible-area";
+import type { Card } from "./card";
+import type { Layer } from "./layer";
+import type { Meter } from "./meter";
+import { trackLayout } from "./tracker";
+import { Underlines } from "./underlines";
+
+interface Scene {
+  field: Field;
+  draft: Draft;
+  selected: Warning | undefined;
+}
+
+/** Keeps the underlines, the meter and the card on their field, drawing at most once a frame. */
+export class Overlay {
+  readonly underlines = new Underlines();
+  #scene: Scene | undefined;
+  #clippers: Element[] = [];
+  #stopTracking: (() => void) | undefined;
+  #frame = 0;
+
+  constructor(
+    private readonly layer: Layer,
+    private readonly meter: Meter,
+    private readonly card: Card,
+    private readonly drawn: () => void,
+  ) {
+    layer.surface.append(this.underlines.element, meter.element, card.element);
+  }
+
+  get pending(): boolean {
+    return this.#frame !== 0;
+  }
+
+  show(scene: Scene): void {
+    const { element } = scene.field;
+    if (scene.field !== this.#scene?.field) {
+      this.clear();
+      this.#clippers = clippers(element);
+      this.#stopTracking = trackLayout(element, this.card.element, this.#redraw);
+    }
+    this.#scene = scene;
+    this.#redraw();
+  }
+
+  clear(): void {
+    if (!this.#scene) return;
+    this.#scene = undefined;
+    this.#stopTracking?.();
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    this.underlines.draw([], [], new DOMRect());
+    this.meter.element.hidden = true;
+    this.layer.workshop.replaceChildren();
+  }
+
+  readonly #redraw = (): void => {
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      if (this.#scene) this.#draw(this.#scene);
+      this.drawn();
+    });
+  };
+
+  #draw({ field, draft, selected }: Scene): void {
+    const { layer, meter, card, underlines } = this;
+    layer.unzoom();
+    const warnings = draft.underlined();
+    const area = visibleArea(this.#clippers);
+    const rightToLeft = getComputedStyle(field.element).direction === "rtl";
+    const boxes = warnings.length ? field.measure(warnings, layer.workshop) : [];
+    underlines.draw(warnings, boxes, area, selected);
+    meter.show(draft, area, rightToLeft);
+    meter.element.setAttribute("aria-expanded", String(card.open));
+    if (!card.open) return;
+    const underline = selected && underlines.boxOf(selected);
+    void card.moveTo(
+      underline ?? (meter.element.hidden ? area : meter.element.getBoundingClientRect()),
+    );
+  }
+}
