@@ -108,9 +108,9 @@ export class Assistant implements Surroundings {
     const before = this.state;
     this.state = state;
     const reconfigured = JSON.stringify(state.config) !== JSON.stringify(before.config);
-    for (const session of this.#sessions) {
-      if (!state.connected) session.disconnected();
-      else if (reconfigured || !before.connected) session.recheck();
+    // A verdict stays true without a connection. The next keystroke will show that none is there.
+    if (state.connected && (reconfigured || !before.connected)) {
+      for (const session of this.#sessions) session.recheck();
     }
     this.#view?.update();
   }

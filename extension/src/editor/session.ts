@@ -122,10 +122,6 @@ export class Session {
     if (this.draft?.status !== "untyped") this.check();
   }
 
-  disconnected(): void {
-    if (this.draft?.status === "checked") this.#leave("offline");
-  }
-
   changed(): void {
     this.around.changed(this);
   }

@@ -7,7 +7,7 @@ import { TextMap } from "./text-map";
 import { nextEvent, pause } from "./waiting";
 
 /** The default grouping delays of the editors whose undo history goes by the clock. */
-const UNDO_MERGE_MS = { ".ql-editor": 1000, ".ProseMirror": 500, "[data-lexical-editor]": 0 };
+const UNDO_MERGE_MS = { ".ql-editor": 1000, ".ProseMirror": 500 };
 /** Slate reads the selection at most once in 100 ms. */
 const SLATE_SELECTION_MS = 120;
 

@@ -1,7 +1,6 @@
-import { computePosition, flip, offset, shift } from "@floating-ui/dom";
 import { type Child, element, refill } from "./elements";
 
-const EDGE = { padding: 8 };
+const GAP = 8;
 
 /** The panel next to an underline or the meter. */
 export class Card {
@@ -35,20 +34,14 @@ export class Card {
     this.element.hidden = false;
   }
 
-  async moveTo(anchor: DOMRect): Promise<void> {
-    const { style } = this.element;
-    const { x, y } = await computePosition({ getBoundingClientRect: () => anchor }, this.element, {
-      strategy: "fixed",
-      placement: "bottom-start",
-      middleware: [
-        offset(8),
-        flip(EDGE),
-        // In a small frame it is better to cover the field than to be cut off.
-        shift({ ...EDGE, crossAxis: true }),
-      ],
-    });
-    style.left = `${x}px`;
-    style.top = `${y}px`;
+  /** Below the anchor, or above if only that fits. In a small frame it covers the field. */
+  moveTo(anchor: DOMRect): void {
+    const { offsetWidth: width, offsetHeight: height, style } = this.element;
+    const within = (start: number, last: number): number => Math.max(GAP, Math.min(start, last));
+    const [below, above] = [anchor.bottom + GAP, anchor.top - GAP - height];
+    const lowest = innerHeight - GAP - height;
+    style.left = `${within(anchor.left - 2 * GAP, innerWidth - 2 * GAP - width)}px`;
+    style.top = `${within(below > lowest && above >= GAP ? above : below, lowest)}px`;
   }
 
   hide(): void {

@@ -76,8 +76,6 @@ export class Overlay {
     meter.element.setAttribute("aria-expanded", String(card.open));
     if (!card.open) return;
     const underline = selected && underlines.boxOf(selected);
-    void card.moveTo(
-      underline ?? (meter.element.hidden ? area : meter.element.getBoundingClientRect()),
-    );
+    card.moveTo(underline ?? (meter.element.hidden ? area : meter.element.getBoundingClientRect()));
   }
 }
