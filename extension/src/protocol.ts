@@ -10,7 +10,8 @@ export interface Span {
   end: number;
   text: string;
   kind: Kind;
-  score: number;
+  /** Null in an embed. */
+  score: number | null;
 }
 
 export interface Edit {
@@ -23,7 +24,8 @@ export interface Suggestion {
   /** The whole draft with the edits applied. */
   text: string;
   intensity: number;
-  similarity: number;
+  /** Null in an embed. */
+  similarity: number | null;
   edits: Edit[];
 }
 
@@ -52,17 +54,28 @@ export interface Verdict extends Revision {
   spans: Span[];
   suggestions: Suggestion[];
   advice: string | null;
+  /** `suggestions` messages will follow. */
+  rewriting: boolean;
+}
+
+/** In the mode `off` the verdict stays on the server. */
+export interface Silence extends Revision {
+  silent: true;
 }
 
 export interface Failure {
   error: { code: string; message: string };
 }
 
-export type DraftReply = Verdict | { superseded: true } | Failure;
+export type DraftReply = Verdict | Silence | { superseded: true };
 
 export interface Suggestions extends Revision {
   suggestions: Suggestion[];
   advice: string | null;
+  /** No better ones will follow. */
+  final: boolean;
+  /** The server gave up on rewrites to keep verdicts quick. */
+  busy: boolean;
 }
 
 export interface Config {
@@ -74,16 +87,12 @@ export interface Config {
   measuring: boolean;
   opted_out: boolean;
   max_characters: number;
+  /** Each intensity is the floor of its band. */
+  bands: boolean;
 }
 
 export type EventType =
-  | "shown"
-  | "accepted"
-  | "dismissed"
-  | "edited"
-  | "abandoned"
-  | "posted"
-  | "switched_off";
+  "shown" | "accepted" | "dismissed" | "edited" | "abandoned" | "posted" | "switched_off";
 
 /** What the writer did. Only `switched_off` belongs to no draft. */
 export interface NudgeEvent extends Partial<Revision> {
@@ -95,4 +104,9 @@ export interface NudgeEvent extends Partial<Revision> {
   parent?: string;
 }
 
-export type Acknowledgement = { ok: true } | Failure;
+/** A key or a writer's token; an embed adds a signed `user` or a random `visitor`. */
+export interface Credentials {
+  token: string;
+  user?: string;
+  visitor?: string;
+}
