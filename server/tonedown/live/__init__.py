@@ -1,0 +1,1 @@
+"""The socket: drafts in, verdicts and rewrites out."""

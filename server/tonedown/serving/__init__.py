@@ -1,0 +1,1 @@
+"""Running the application: gunicorn or gevent's own server, probes, and shutdown."""

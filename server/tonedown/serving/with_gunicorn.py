@@ -1,0 +1,132 @@
+"""Serving under gunicorn. The master imports no part of the application.
+
+Each worker imports it after the fork and after gevent has patched the standard library, so no
+lock, connection or inference thread is inherited.
+"""
+
+import logging
+import os
+import resource
+import shutil
+import socket
+import sys
+import tempfile
+import time
+from pathlib import Path
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+import gevent
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+from gunicorn.glogging import Logger
+from gunicorn.workers.ggevent import GeventWorker
+
+from tonedown.errors import Refusal
+from tonedown.serving.listening import MAX_OPEN_REQUESTS
+from tonedown.settings import Settings
+
+if TYPE_CHECKING:
+    from tonedown.serving.worker import Worker
+
+_RESPAWN_SECONDS = 2
+_MEMORY = Path("/dev/shm")  # Heartbeats and metrics must outlive a full disk.
+
+logger = logging.getLogger(__name__)
+
+
+def run(settings: Settings, listener: socket.socket) -> None:
+    _raise_file_limit()
+    master = os.getpid()
+    scratch = tempfile.mkdtemp(
+        prefix="tonedown-", dir=_MEMORY if os.access(_MEMORY, os.W_OK) else None
+    )
+    if settings.workers > 1:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
+    try:
+        _Master(_Application(settings, listener.detach(), scratch)).run()
+    finally:
+        if os.getpid() == master:  # Workers leave through here too.
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+class _Application(BaseApplication):
+    def __init__(self, settings: Settings, listener: int, scratch: str) -> None:
+        self.settings = settings
+        self._options: dict[str, Any] = {
+            "bind": f"fd://{listener}",
+            "workers": settings.workers,
+            "worker_class": _GeventWorker,
+            "worker_connections": MAX_OPEN_REQUESTS,
+            "worker_tmp_dir": scratch,
+            "timeout": 120,
+            "graceful_timeout": 15,
+            "logger_class": _PrivateLogger,
+            "forwarded_allow_ips": "",  # The front door decides which proxies to believe.
+            "control_socket_disable": True,
+            "child_exit": _forget_gauges,
+            "certfile": settings.certificate and str(settings.certificate),
+            "keyfile": settings.private_key and str(settings.private_key),
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+
+class _Master(Arbiter):
+    def halt(self, reason: str | None = None, exit_status: int = 0) -> None:
+        logging.disable()  # A worker that could not start has already said why, in plain words.
+        super().halt(reason, min(exit_status, 1))
+
+
+class _GeventWorker(GeventWorker):
+    _worker: "Worker | None" = None
+
+    def load_wsgi(self) -> None:
+        from tonedown.serving.worker import Worker
+
+        assert isinstance(self.app, _Application)
+        try:
+            self._worker = Worker(self.app.settings)
+            if self.age == 1:
+                self._worker.print_start_link()
+        except Refusal as refusal:
+            if self.age <= self.cfg.workers:
+                print(f"Error: {refusal.message}", file=sys.stderr)
+                sys.exit(Arbiter.WORKER_BOOT_ERROR)
+            # A replacement that cannot start must not take down the workers that are running.
+            logger.error("A new worker cannot start, and will try again. %s", refusal.message)
+            time.sleep(_RESPAWN_SECONDS)
+            sys.exit(1)
+        self.wsgi = self._worker.app
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if self._worker and self.alive:
+            gevent.spawn(self._worker.drain)
+        super().handle_exit(sig, frame)
+
+    def handle_quit(self, sig: int, frame: FrameType | None) -> None:
+        """Ctrl+C drains too."""
+        self.handle_exit(sig, frame)
+
+
+class _PrivateLogger(Logger):
+    def setup(self, cfg: Any) -> None:
+        """Leaves gunicorn's lines to our own handler. There is no access log."""
+        self.error_log.propagate = True
+
+
+def _forget_gauges(_master: Arbiter, worker: GeventWorker) -> None:
+    if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
+        for file in Path(folder).glob(f"gauge_live*_{worker.pid}.db"):
+            file.unlink()
+
+
+def _raise_file_limit() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MAX_OPEN_REQUESTS + 200
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))

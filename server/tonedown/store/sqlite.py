@@ -1,0 +1,63 @@
+"""SQLite that is durable, and that waits for locks and disks off the event loop."""
+
+import sqlite3
+from collections.abc import Iterable
+from typing import Any, Self
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+
+from tonedown.threads import NativeThreads
+
+CONNECTIONS = 12
+
+# A thread for each connection: the one that holds the lock must always be able to commit.
+_run = NativeThreads(CONNECTIONS).run
+
+
+class _Cursor(sqlite3.Cursor):
+    def execute(self, sql: str, parameters: Any = (), /) -> Self:
+        return _run(super().execute, sql, parameters)
+
+    def executemany(self, sql: str, rows: Iterable[Any], /) -> Self:
+        return _run(super().executemany, sql, rows)
+
+    def fetchall(self) -> list[Any]:
+        return _run(super().fetchall)
+
+
+class _Connection(sqlite3.Connection):
+    def cursor(self, factory: Any = _Cursor) -> Any:
+        return super().cursor(factory)
+
+    def commit(self) -> None:
+        _run(super().commit)
+
+
+def sqlite_engine(url: URL, patience: float) -> Engine:
+    engine = create_engine(
+        url,
+        hide_parameters=True,
+        pool_size=CONNECTIONS,
+        max_overflow=0,
+        pool_timeout=patience,
+        pool_use_lifo=True,
+        connect_args={"factory": _Connection, "timeout": patience, "isolation_level": None},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: _Connection, _record: object) -> None:
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "foreign_keys=ON",
+            "secure_delete=ON",
+        ):
+            connection.cursor().execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A transaction that reads first and writes later would fail at once instead of waiting.
+        writes = connection.get_execution_options().get("writes")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    return engine
