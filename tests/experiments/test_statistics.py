@@ -85,8 +85,8 @@ def test_the_size_for_one_look_agrees_with_an_independent_library(cohort):
     question = SizeQuestion(mean=flagged.mean(), deviation=flagged.std(ddof=1), effect=-0.1)
     metric = tea_tasting.Mean("flagged_posts", use_t=False, rel_effect_size=0.1, power=0.9)
     [expected] = metric.solve_power(as_table(cohort), "n_obs")
-    assert question.writers_at(ONE_LOOK) == pytest.approx(expected.n_obs / 2, abs=1)
-    assert question.writers_per_arm() > 1.5 * question.writers_at(ONE_LOOK)
+    assert question.writers_for_one_look() == pytest.approx(expected.n_obs / 2, abs=1)
+    assert question.writers_per_arm() > 1.5 * question.writers_for_one_look()
 
 
 @pytest.mark.parametrize("writers", [200, 5_000, 1_000_000])

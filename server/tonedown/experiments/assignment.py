@@ -1,4 +1,4 @@
-"""Which arm a writer is in. It follows from a hash, so every worker agrees and nothing is stored."""
+"""Which arm a writer is in. It follows from a hash, so workers agree and nothing is stored."""
 
 from collections.abc import Sequence
 from hashlib import sha256

@@ -4,12 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from tonedown.live.messages import Config, Mode
 from tonedown_models.results import DEFAULT_THRESHOLD
 
-Mode = Literal["off", "underline", "rewrite", "prompt"]
 PostSource = Literal["browser", "site"]
 
-DEFAULT_PROMPT = "This may come across as hurtful. Do you want to take another look?"
 MAX_ARMS = 6
 HOUR = 3_600
 DAY = 24 * HOUR
@@ -22,7 +21,6 @@ Wording = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300, pattern=ONE_LINE)
 ]
 Threshold = Annotated[float, Field(ge=2, le=10)]  # at 1, every text would be flagged
-Percent = Annotated[float, Field(gt=0, le=100)]
 
 
 class Nudge(BaseModel):
@@ -32,7 +30,7 @@ class Nudge(BaseModel):
 
     mode: Mode = "rewrite"
     threshold: Threshold = DEFAULT_THRESHOLD
-    prompt: Wording = DEFAULT_PROMPT
+    prompt: Wording = Config().prompt
 
     def describe(self) -> str:
         if self.mode == "off":

@@ -15,12 +15,12 @@ from tonedown.experiments.statistics.sample_ratio import sample_ratio_p
 from tonedown.experiments.statistics.sample_size import SizeQuestion
 
 LOOKS = 20
-PLANNED_EFFECT = -0.2
 
 # Writers' rates of flagged posts are log-normal: the busiest tenth has about two fifths of them.
 MEAN_FLAGGED = 1.5
 UNEVENNESS = 1.0
-DEVIATION = sqrt(MEAN_FLAGGED + MEAN_FLAGGED**2 * np.expm1(UNEVENNESS**2))
+DEVIATION = round(sqrt(MEAN_FLAGGED + MEAN_FLAGGED**2 * np.expm1(UNEVENNESS**2)), 2)
+PLAN = SizeQuestion(mean=MEAN_FLAGGED, deviation=DEVIATION, effect=-0.2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +42,7 @@ def simulate(
     effect: float, runs: int, seed: int, *, arms: int = 2, writers_per_arm: int | None = None
 ) -> Simulation:
     """Every arm but the control changes flagged posts by the share `effect`."""
-    planned = SizeQuestion(mean=MEAN_FLAGGED, deviation=DEVIATION, effect=PLANNED_EFFECT, arms=arms)
-    size = writers_per_arm or planned.writers_per_arm()
+    size = writers_per_arm or PLAN.model_copy(update={"arms": arms}).writers_per_arm()
     design = Design(name="Simulated", arms=tuple(Arm(name=str(arm)) for arm in range(arms)))
     random = np.random.default_rng(seed)
     significant = sum(

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from tonedown.experiments.statistics.intervals import anytime_multiplier
+from tonedown.experiments.statistics.intervals import ALPHA, anytime_multiplier
 
 # Below this the normal approximation is not to be trusted for counts as skewed as flagged posts.
 MIN_WRITERS_PER_ARM = 100
@@ -29,10 +29,14 @@ class SizeQuestion(BaseModel):
             raise ValueError("must be a change of at least 0.1%")
         return effect
 
-    def writers_at(self, multiplier: float) -> int:
+    def _writers_at(self, multiplier: float) -> int:
         """Writers per arm for an interval that reaches this many standard errors each way."""
         errors = multiplier + NormalDist().inv_cdf(self.power)
         return ceil(2 * (errors * self.deviation / (self.effect * self.mean)) ** 2)
+
+    def writers_for_one_look(self) -> int:
+        """The usual fixed-horizon size, which is too small for anyone who peeks."""
+        return self._writers_at(NormalDist().inv_cdf(1 - ALPHA / (self.arms - 1) / 2))
 
     def writers_per_arm(self) -> int:
         """The size at which the peeking-proof interval has the power asked for.
@@ -42,7 +46,7 @@ class SizeQuestion(BaseModel):
         low, high = MIN_WRITERS_PER_ARM, 2**80
         while low < high:
             middle = (low + high) // 2
-            if self.writers_at(anytime_multiplier(2 * middle, self.arms - 1)) <= middle:
+            if self._writers_at(anytime_multiplier(2 * middle, self.arms - 1)) <= middle:
                 high = middle
             else:
                 low = middle + 1

@@ -1,0 +1,1 @@
+"""The operator's web console: logins, roles and pages."""
