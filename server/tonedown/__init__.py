@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from tonedown_models.results import DEFAULT_THRESHOLD, Edit, Result, Scores, Span, Suggestion
+from tonedown.arguments import checked_text, checked_threshold
+from tonedown.result import Result
+from tonedown_models.results import DEFAULT_THRESHOLD, Edit, Scores, Span, Suggestion
 
 if TYPE_CHECKING:
     from tonedown_models.engine import Engine
@@ -26,14 +28,24 @@ def check(
     threshold: float = DEFAULT_THRESHOLD,
 ) -> Result:
     """The verdict on one text. `parent` is the post that it replies to."""
-    return _shared_engine().check(text, parent=parent, rewrite=rewrite, threshold=threshold)
+    checked_text(text, "text")
+    if parent is not None:
+        checked_text(parent, "parent")
+    threshold = checked_threshold(threshold)
+    verdict = _shared_engine().check(text, parent=parent, rewrite=rewrite, threshold=threshold)
+    return Result.of(text, verdict)
 
 
 def check_many(
     texts: Iterable[str], *, rewrite: bool = False, threshold: float = DEFAULT_THRESHOLD
 ) -> list[Result]:
-    """The same verdicts as `check` gives one by one, in order, and faster."""
-    return _shared_engine().check_many(list(texts), rewrite=rewrite, threshold=threshold)
+    """The verdicts that `check` gives one by one, in order, computed in batches."""
+    if isinstance(texts, str):
+        raise TypeError("texts must be several texts. For one, call tonedown.check.")
+    batch = [checked_text(text, f"texts[{index}]") for index, text in enumerate(texts)]
+    threshold = checked_threshold(threshold)
+    verdicts = _shared_engine().check_many(batch, rewrite=rewrite, threshold=threshold)
+    return list(map(Result.of, batch, verdicts))
 
 
 def _shared_engine() -> "Engine":

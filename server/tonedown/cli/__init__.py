@@ -9,7 +9,8 @@ COMMANDS = {
     "check": "Check a text, or every row of a file.",
     "serve": "Run the server.",
     "keys": "Create, list and revoke keys.",
-    "experiments": "Plan and simulate experiments.",
+    "experiments": "Set the nudge, and run A/B tests of nudges.",
+    "accounts": "Invite and remove the console's operators and moderators.",
     "train": "Train the models, or adapt them to your own posts.",
     "evaluate": "Measure the models on held-out data.",
 }
