@@ -1,0 +1,1 @@
+"""Checks over HTTP: `/v1`, and the Perspective API's protocol."""
