@@ -58,17 +58,18 @@ def test_only_the_window_after_entry_counts(control, store):
         store,
         next(writers_in(trial, 0)),
         post("before", entry - 60, 1),
+        post("overtook the first", entry + 60, 1),
         post("first", entry, 6),
         post("delayed", entry - 30, 1),
         post("later", entry + 1.5 * DAY, 8),
         post("after", entry + 2.1 * DAY, 8),
     )
     [row] = exported(store, trial)
-    assert [row[name] for name in ("posts", "later_flagged", "late_drafts")] == ["2", "1", "1"]
+    assert [row[name] for name in ("posts", "later_flagged", "late_drafts")] == ["3", "1", "1"]
     assert results(store, trial, days_on=2.9).main.means == [None, None]
     closed = results(store, trial, days_on=3.1)
-    assert [row.means[0] for row in (closed.main, *closed.secondary)] == [2, 1, 7, 1, 0]
-    assert [row.means[0] for row in closed.guardrails] == [2, 0, 0, 0]
+    assert [row.means[0] for row in (closed.main, *closed.secondary)] == [2, 2 / 3, 5, 1, 0]
+    assert [row.means[0] for row in closed.guardrails] == [3, 0, 0, 0]
 
 
 def test_stopping_leaves_out_windows_that_were_cut_short(control, store):

@@ -146,7 +146,7 @@ def test_opting_out_ends_the_measuring_and_shows_in_a_guardrail(store, trial, wo
 def test_deleted_data_is_gone_and_stays_gone(store, trial, worker):
     writer = writer_in(trial, 1)
     worker.report(writer, "posted", text=INSULT)
-    worker.experiments.delete_data(writer)
+    worker.experiments.forget(writer)
     # This worker has not yet heard of the deletion.
     worker.experiments.record(writer, {"id": "late", "type": "posted", "text": INSULT})
     assert counts(store, trial, 1) == {"erased": 1}

@@ -1,7 +1,6 @@
 """The sentence that a results page leads with."""
 
 from dataclasses import dataclass
-from math import ceil, floor
 from typing import Literal
 
 from tonedown.experiments.comparison import Comparison, Effect
@@ -59,5 +58,10 @@ def _describe(name: str, effect: Effect) -> str:
         size = f"{abs(effect.difference.value):.2g} a writer, between {least:.2g} and {most:.2g}"
     else:
         least, most = sorted([abs(change.low) * 100, abs(change.high) * 100])
-        size = f"{abs(change.value):.0%}, between {floor(least)} and {ceil(most)}"
+        size = f"{_round(abs(change.value) * 100)}%, between {_round(least)} and {_round(most)}"
     return f"{name} {verb} flagged posts by {size}."
+
+
+def _round(percent: float) -> str:
+    """A bound that clears zero never reads as zero."""
+    return f"{percent:.0f}" if percent >= 1 else f"{percent:.1g}"

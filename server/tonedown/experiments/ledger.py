@@ -4,6 +4,7 @@ Events may arrive twice or out of order. Each one updates the draft's record, an
 by the difference that this makes to the draft's tally, so neither can miscount.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sqlalchemy import delete, func, select
@@ -41,25 +42,45 @@ def enter_happening(
         session.add(draft)
         session.flush()
     if trial is None or happening.at < trial.started_at:
-        apply(draft, happening, threshold=None)  # history for a later experiment
+        _apply(draft, happening, threshold=None)  # history for a later experiment
         return
 
-    design = trial.design
     counted = {}
     if participant and draft.counted_in == trial.id:
-        counted = dict(tally(draft, design, participant.entered_at))
-    apply(draft, happening, design.measuring_threshold)
+        counted = dict(tally(draft, trial.design, participant.entered_at))
+    _apply(draft, happening, trial.design.measuring_threshold)
     if participant is None and draft.flagged and draft.counted_in is None:
         participant = _admit(session, trial, writer_id, happening.at)
-    if participant is None or not _in_window(trial, participant, draft, happening.at):
-        return
+        if participant:
+            _count_early_arrivals(session, trial, participant, but=draft)
+    if participant and _in_window(trial, participant, draft, happening.at):
+        _count(trial, participant, draft, counted)
+
+
+def _count(
+    trial: Trial, participant: Participant, draft: DraftRecord, counted: Mapping[str, float]
+) -> None:
     draft.counted_in = trial.id
-    counts = tally(draft, design, participant.entered_at)
+    counts = tally(draft, trial.design, participant.entered_at)
     for name in {*counts, *counted}:
         setattr(participant, name, getattr(participant, name) + counts[name] - counted.get(name, 0))
 
 
-def apply(draft: DraftRecord, happening: Happening, threshold: float | None) -> None:
+def _count_early_arrivals(
+    session: Session, trial: Trial, participant: Participant, but: DraftRecord
+) -> None:
+    """After a disconnection, later posts may be reported before the one that made the entry."""
+    entry = participant.entered_at
+    later = select(DraftRecord).where(
+        DraftRecord.writer_id == participant.writer_id,
+        DraftRecord.id != but.id,
+        DraftRecord.ended_at.between(entry, entry + trial.design.window),
+    )
+    for draft in session.scalars(later).all():
+        _count(trial, participant, draft, {})
+
+
+def _apply(draft: DraftRecord, happening: Happening, threshold: float | None) -> None:
     if happening.type not in ("posted", "abandoned"):
         setattr(draft, happening.type, True)
     elif draft.intensity is None and (draft.ending is None or happening.type == "posted"):
@@ -85,7 +106,9 @@ def erase(session: Session, writer_id: str) -> None:
 
 
 def _participant(session: Session, trial: Trial | None, writer_id: str) -> Participant | None:
-    return trial and session.get(Participant, (trial.id, writer_id), with_for_update=True)
+    if trial is None:
+        return None
+    return session.get(Participant, (trial.id, writer_id), with_for_update=True)
 
 
 def _admit(session: Session, trial: Trial, writer_id: str, at: float) -> Participant | None:

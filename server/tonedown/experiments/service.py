@@ -1,7 +1,6 @@
 """Experiments as one worker's sockets meet them: configs out; verdicts and events in."""
 
 import time
-from collections.abc import Callable
 
 from cachetools import LRUCache
 from sqlalchemy import delete, select
@@ -25,15 +24,8 @@ from tonedown_models.results import Result
 class Experiments:
     """Configs come from memory, so that writers are still served while the database is away."""
 
-    def __init__(
-        self,
-        store: Store,
-        changes: Changes,
-        scheduler: Scheduler,
-        clock: Callable[[], float] = time.time,
-    ) -> None:
+    def __init__(self, store: Store, changes: Changes, scheduler: Scheduler) -> None:
         self._store = store
-        self._clock = clock
         self._judge = Judge(scheduler)
         self._known_flagged: LRUCache[tuple[int, str, str], None] = LRUCache(REMEMBERED_WRITERS)
         self._reload(None)
@@ -57,10 +49,10 @@ class Experiments:
             return
         if result.intensity is None or result.intensity < trial.design.measuring_threshold:
             return
-        draft_id = draft.draft or draft.field
+        draft_id, at = draft.draft or draft.field, time.time()
         self._judge.remember(trial, writer.id, draft.text, draft.parent)
         if (trial.id, writer.id, draft_id) not in self._known_flagged:
-            self._enter(writer, Happening("flagged", draft_id, self._clock()))
+            self._enter(writer, Happening("flagged", draft_id, at))
             self._known_flagged[trial.id, writer.id, draft_id] = None
 
     def record(self, writer: Writer, event: object) -> None:
@@ -69,7 +61,7 @@ class Experiments:
         trial = self._policy.trial
         if trial is None or not self._takes_part(writer) or not trial.covers(writer.id):
             return
-        at, draft_id = report.happened_at(self._clock()), report.draft or report.id
+        at, draft_id = report.happened_at(time.time()), report.draft or report.id
         if report.type == "switched_off":
             with self._store.write() as session:
                 ledger.note_switching_off(session, trial, writer.id, at)
@@ -87,7 +79,7 @@ class Experiments:
         with self._store.write() as session:
             self._set_opt_out(session, writer, opted_out)
 
-    def delete_data(self, writer: Writer) -> None:
+    def forget(self, writer: Writer) -> None:
         """Also opts out: otherwise the next flagged draft would start a new record."""
         self._judge.forget(writer.id)
         with self._store.write() as session:
@@ -95,7 +87,7 @@ class Experiments:
             ledger.erase(session, writer.id)
 
     def _record_post(self, writer: Writer, post: Report, source: PostSource, draft: str) -> None:
-        at, score = post.happened_at(self._clock()), Score()
+        at, score = post.happened_at(time.time()), Score()
         if post.text is not None:
             score = self._judge.score(self._policy.trial, writer.id, post.text, post.parent)
         self._enter(
@@ -115,7 +107,7 @@ class Experiments:
     def _set_opt_out(self, session: Session, writer: Writer, opted_out: bool) -> None:
         if opted_out:
             session.merge(OptOut(writer_id=writer.id))
-            ledger.note_switching_off(session, self._policy.trial, writer.id, self._clock())
+            ledger.note_switching_off(session, self._policy.trial, writer.id, time.time())
         else:
             session.execute(delete(OptOut).filter_by(writer_id=writer.id))
         announce(session, CONFIG, writer.id)

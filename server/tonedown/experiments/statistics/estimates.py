@@ -39,6 +39,6 @@ def adjust_for_history(outcomes: Values, history: Values) -> Values:
     """
     if len(history) < 2 or np.ptp(history) == 0:
         return outcomes
-    centred = history - history.mean()
+    centred: Values = history - history.mean()
     slope = float(np.sum(centred * outcomes) / np.sum(centred**2))
     return outcomes - slope * centred

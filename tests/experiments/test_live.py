@@ -1,0 +1,94 @@
+"""Experiments over a real server's sockets."""
+
+from contextlib import suppress
+
+import pytest
+
+from tests.experiments.trials import INSULT, ORDINARY, begin, counts, policy
+from tonedown.errors import Refusal
+from tonedown.experiments.control import Control
+from tonedown.serving.scratch import ScratchServer
+
+OK = {"ok": True}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """Not the shared one, since these tests change its nudges and kill it."""
+    with ScratchServer(tmp_path_factory.mktemp("experiments")) as server:
+        yield server
+
+
+@pytest.fixture
+def control(server):
+    return Control(server.store, "tester")
+
+
+@pytest.fixture
+def trial(control, engine):
+    trial = begin(control, engine.version)
+    yield trial
+    with suppress(Refusal):
+        control.stop(trial.id)
+
+
+@pytest.fixture
+def join(server, trial, connect):
+    """Connects a writer of that arm, who has heard of the experiment."""
+
+    def join(arm):
+        while trial.arm_of((new := server.access.keys.create("writer")).key.id) != arm:
+            pass
+        client = connect(server, {"token": new.token})
+        while not client.config["measuring"]:
+            client.config = client.next("config")
+        return client, {"token": new.token}
+
+    return join
+
+
+def posted(draft, text):
+    return {"id": f"event-{draft}", "type": "posted", "draft": draft, "text": text}
+
+
+def test_the_control_is_scored_but_told_nothing(server, trial, join):
+    (silent, _), (nudged, _) = join(0), join(1)
+    assert silent.draft(INSULT, draft="1") == {"field": "box", "revision": 1, "silent": True}
+    assert nudged.draft(INSULT, draft="1")["spans"]
+    nudged.final_suggestions()
+    for arm, client in enumerate([silent, nudged]):
+        assert client.call("event", posted("1", INSULT)) == OK
+        assert counts(server.store, trial, arm)["flagged_posts"] == 1
+    assert silent.received("suggestions") == []
+
+
+def test_every_change_reaches_a_connected_writer(control, trial, join):
+    client, _ = join(0)
+    for change, expected in [
+        (lambda: control.pause(trial.id), ("rewrite", False)),
+        (lambda: control.switch(on=False), ("off", False)),
+        (lambda: control.switch(on=True), ("rewrite", False)),
+        (lambda: control.start(trial.id, "ignored"), ("off", True)),
+        (lambda: client.call("forget", {}), ("rewrite", False)),
+    ]:
+        change()
+        config = client.next("config")
+        assert (config["mode"], config["measuring"]) == expected
+    assert config["opted_out"]
+
+
+def test_an_acknowledged_event_survives_a_kill_and_counts_once(server, trial, join, connect):
+    client, credentials = join(1)
+    events = [posted("1", INSULT), posted("2", ORDINARY)]
+    assert [client.call("event", event) for event in events] == [OK, OK]
+    server.kill()
+    server.start()
+    before = counts(server.store, trial, 1)
+    assert (before["posts"], before["flagged_posts"]) == (2, 1)
+
+    again = connect(server, credentials)
+    assert [again.call("event", event) for event in events] == [OK, OK]
+    assert counts(server.store, trial, 1) == before
+    assert policy(server.store).trial == trial
+    kept = b"".join(path.read_bytes() for path in server.home.iterdir() if path.is_file())
+    assert b"pathetic" not in kept
