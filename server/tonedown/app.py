@@ -2,7 +2,6 @@
 
 import logging
 import math
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from flask import Flask, Response, jsonify
@@ -14,8 +13,11 @@ from tonedown.access.front_door import FrontDoor
 from tonedown.access.limits import Limiter
 from tonedown.access.secrets import derive
 from tonedown.access.tables import ACCESS
+from tonedown.api import routes as api_routes
+from tonedown.console import routes as console_routes
 from tonedown.errors import STATUSES, Refusal, internal_error
 from tonedown.live.sockets import Sockets
+from tonedown.playground import routes as playground_routes
 from tonedown.scheduling import Scheduler
 from tonedown.services import Services
 from tonedown.serving import probes
@@ -40,33 +42,13 @@ def create_app(settings: Settings, engine: "Engine | None" = None) -> Flask:
 
     app.register_blueprint(probes.blueprint)
     app.register_blueprint(access_routes.blueprint)
-    _register_others(app)
+    for routes in (api_routes, playground_routes, console_routes):
+        routes.register(app)
+    # Last, so that sockets hear of a change after the parts that they ask about it.
     app.extensions["tonedown.sockets"] = Sockets(app, services)
 
     app.wsgi_app = FrontDoor(app.wsgi_app, settings)  # type: ignore[method-assign]
     return app
-
-
-def _register_others(app: Flask) -> None:
-    for package in ("api", "playground", "console"):
-        for name in (f"tonedown.{package}.routes", f"tonedown.{package}"):
-            try:
-                module = import_module(name)
-            except ImportError as error:
-                if error.name not in (name, f"tonedown.{package}"):
-                    logger.error("Skipped %s: %s", name, error)
-                continue
-            if entry := getattr(module, "register", None) or getattr(module, "install", None):
-                entry(app)
-                break
-        else:
-            try:
-                module = import_module(f"tonedown.{package}")
-            except ImportError:
-                continue
-            for blueprint in getattr(module, "blueprints", [getattr(module, "blueprint", None)]):
-                if blueprint:
-                    app.register_blueprint(blueprint)
 
 
 def _build_services(settings: Settings, engine: "Engine | None") -> Services:

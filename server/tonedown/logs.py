@@ -7,6 +7,8 @@ import traceback
 from types import TracebackType
 from typing import Any
 
+from tonedown_models.manifest import WeightsError
+
 _QUERY_OR_KEY = re.compile(r"\?\S+|td_(?:sk|ss)_\S+")
 _QUOTED_REQUEST = re.compile(r"(Invalid request from \S+) .*", re.DOTALL)
 
@@ -24,6 +26,8 @@ class PrivateFormatter(logging.Formatter):
 
 def _describe(error: BaseException | None, frames: TracebackType | None) -> str:
     own = "".join(traceback.format_tb(frames)) + type(error).__qualname__
+    if isinstance(error, WeightsError):
+        own += f": {error}"
     cause = error and error.__cause__
     return f"{_describe(cause, cause.__traceback__)}\nwhich led to\n{own}" if cause else own
 

@@ -28,23 +28,18 @@ class NativeThreads:
         """Blocks only the calling greenlet. Without an event loop, it is a plain call."""
         if not monkey.is_module_patched("threading") or threading.get_native_id() != _LOOP_THREAD:
             return work(*args, **kwargs)
-
-        # gevent would print an exception that left the thread, and its message may quote a draft.
-        def attempt() -> T | _Failure:
-            try:
-                return work(*args, **kwargs)
-            except Exception as error:
-                return _Failure(error)
-
-        outcome = self._pool.spawn(attempt).get()
-        if isinstance(outcome, _Failure):
-            raise outcome.error
+        # gevent would report an exception that left the thread as a failure of its own.
+        outcome: T | Exception = self._pool.spawn(attempt, work, *args, **kwargs).get()
+        if isinstance(outcome, Exception):
+            raise outcome
         return outcome
 
 
-class _Failure:
-    def __init__(self, error: Exception) -> None:
-        self.error = error
+def attempt(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | Exception:
+    try:
+        return work(*args, **kwargs)
+    except Exception as error:
+        return error
 
 
 off_loop = NativeThreads(4).run

@@ -1,7 +1,6 @@
 """`tonedown keys`."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 
 import click
@@ -11,20 +10,11 @@ from rich.table import Table
 from tonedown.access import Access
 from tonedown.access.invites import LIFETIME, invite_link
 from tonedown.access.tables import revoke as revoke_id
-from tonedown.errors import Refusal
+from tonedown.cli.state import open_store
+from tonedown.experiments import audit
 from tonedown.settings import Settings
 from tonedown.store import Store
 from tonedown.store.tables import now
-
-
-@contextmanager
-def opened_store() -> Iterator[Store]:
-    """The server's database, with refusals shown as a command's errors."""
-    try:
-        with closing(Store.open(Settings.from_environment())) as store:
-            yield store
-    except Refusal as refusal:
-        raise click.ClickException(refusal.message) from None
 
 
 @click.group()
@@ -37,8 +27,9 @@ def keys() -> None:
 @click.option("--origin", help="Make a publishable key for this site: https://forum.example")
 def create(name: str, origin: str | None) -> None:
     """Create a key. It is the last word printed, and cannot be shown again."""
-    with opened_store() as store:
+    with open_store() as store:
         new = Access(store).keys.create(name, origin)
+        _log(store, f"Created the key “{new.key.name}”")
     if new.signing_secret:
         click.echo(f"Signing secret, for the site's backend only: {new.signing_secret}")
         click.echo(f"Publishable key for {new.key.origin}: {new.token}")
@@ -55,15 +46,16 @@ def invite(name: str, uses: int, days: int) -> None:
 
     It points at TONEDOWN_PUBLIC_URL, or else at the default local address.
     """
-    with opened_store() as store:
+    with open_store() as store:
         code = Access(store).invites.create(name, uses=uses, lifetime=timedelta(days=days))
+        _log(store, f"Created the invite “{name}”")
     click.echo(invite_link(Settings.from_environment().url, code))
 
 
 @keys.command("list")
 def list_all() -> None:
     """List keys, invites and the newest paired writers."""
-    with opened_store() as store:
+    with open_store() as store:
         rows = list(_rows(Access(store)))
     if not rows:
         click.echo("Nothing yet. Try: tonedown keys create NAME")
@@ -79,9 +71,15 @@ def list_all() -> None:
 @click.argument("id")
 def revoke(id: str) -> None:
     """Revoke a key, an invite or a writer by its ID, and close its sockets."""
-    with opened_store() as store:
+    with open_store() as store:
         revoke_id(store, id)
+        _log(store, f"Revoked {id}")
     click.echo(f"Revoked {id}.")
+
+
+def _log(store: Store, action: str) -> None:
+    with store.write() as session:
+        audit.log(session, audit.command_line_actor(), action)
 
 
 def _rows(access: Access) -> Iterator[tuple[str, ...]]:

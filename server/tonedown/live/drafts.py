@@ -13,10 +13,12 @@ from tonedown.errors import Refusal
 from tonedown.live.bands import in_bands
 from tonedown.live.connection import Connection, Job
 from tonedown.live.messages import Draft
+from tonedown.logs import Outage
 from tonedown.offsets import to_wire
 from tonedown.scheduling.batcher import Ticket
 from tonedown.scheduling.scheduler import SHORT_DRAFT
 from tonedown.services import Services
+from tonedown_models.manifest import WeightsError
 from tonedown_models.results import MAX_CHARACTERS, Result, Rewrites
 
 # A steady typist's keys are about this far apart, so shorter would rewrite between keystrokes.
@@ -30,6 +32,7 @@ class Drafts:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._scheduler = services.scheduler
+        self._outage = Outage(logger)
 
     def answer(self, connection: Connection, draft: Draft) -> Payload:
         """The acknowledgement. Whatever follows it runs in another greenlet."""
@@ -120,6 +123,9 @@ class Drafts:
                 send(best, final=False)
         except Refusal:
             outcome = "shed"
+        except WeightsError as error:
+            outcome = "failed"
+            self._outage.report(f"Verdicts go on without rewrites. {error}")
         except Exception:
             outcome = "failed"
             logger.exception("Could not rewrite a draft")

@@ -54,7 +54,7 @@ class WebSocket:
         raise ConnectionResetError(errno.ECONNRESET, "The WebSocket has closed")
 
     def wait(self) -> str | None:
-        """The next message, or None at the end. Binary messages, which we never use, are skipped."""
+        """The next message, or None at the end. The protocol has no binary ones: skip them."""
         message, size = io.StringIO(), 0
         while event := self._next_event():
             match event:

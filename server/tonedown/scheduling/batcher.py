@@ -1,24 +1,23 @@
-"""Checks the short drafts of many clients together."""
+"""Hands the short drafts of many clients to the inference thread together.
 
-import logging
+The encoder still reads them one by one. A batch saves the thread from waiting for the event loop
+after each draft.
+"""
+
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tonedown import metrics
-from tonedown.errors import internal_error
 from tonedown.scheduling.fair_queue import FairQueue
-from tonedown.threads import NativeThreads
+from tonedown.threads import NativeThreads, attempt
 from tonedown_models.results import Result
 
-BATCH_DRAFTS = 32
-BATCH_CHARACTERS = 2000
+BATCH_DRAFTS = 16
+BATCH_CHARACTERS = 1200
 SECOND_HELPING_CHARACTERS = 300
 MAX_WAITING = 2048
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(eq=False, slots=True)
@@ -30,25 +29,24 @@ class Ticket:
     threshold: float
     since: float = field(default_factory=time.monotonic)
     done: threading.Event = field(default_factory=threading.Event)
-    result: Result | None = None
-    failed: bool = False
+    outcome: Result | Exception | None = None
 
-    def finish(self, result: Result | None) -> None:
-        self.result = result
+    def finish(self, outcome: Result | Exception | None) -> None:
+        self.outcome = outcome
         self.done.set()
 
     def wait(self) -> Result | None:
         """The verdict, or None if the ticket was withdrawn."""
         self.done.wait()
-        if self.failed:
-            raise internal_error()
-        return self.result
+        if isinstance(self.outcome, Exception):
+            raise self.outcome
+        return self.outcome
 
 
 class Batcher:
     """Never waits to fill a batch: a batch is whatever arrived during the one before."""
 
-    def __init__(self, check: Callable[[list[str], float], list[Result]], patience: float) -> None:
+    def __init__(self, check: Callable[[str, float], Result], patience: float) -> None:
         self._check = check
         self._patience = patience
         self._thread = NativeThreads(1)
@@ -82,11 +80,9 @@ class Batcher:
     def _work(self) -> None:
         while batch := self._next_batch():
             metrics.BATCH_SIZE.observe(len(batch))
-            by_threshold = defaultdict(list)
-            for ticket in batch:
-                by_threshold[ticket.threshold].append(ticket)
-            for tickets in by_threshold.values():
-                self._answer(tickets)
+            outcomes = self._thread.run(self._check_each, batch)
+            for ticket, outcome in zip(batch, outcomes, strict=True):
+                ticket.finish(outcome)
 
     def _next_batch(self) -> list[Ticket]:
         batch: list[Ticket] = []
@@ -109,19 +105,6 @@ class Batcher:
                 self.idle.set()
         return batch
 
-    def _answer(self, tickets: list[Ticket]) -> None:
-        texts = [ticket.text for ticket in tickets]
-        try:
-            results = self._thread.run(self._check, texts, tickets[0].threshold)
-        except Exception:
-            if len(tickets) == 1:
-                logger.exception("Could not check a draft")
-                tickets[0].failed = True
-                tickets[0].finish(None)
-                return
-            # One client's draft must not fail the others that shared its batch.
-            for ticket in tickets:
-                self._answer([ticket])
-        else:
-            for ticket, result in zip(tickets, results, strict=True):
-                ticket.finish(result)
+    def _check_each(self, batch: list[Ticket]) -> list[Result | Exception]:
+        """One client's draft must not fail the others that share its batch."""
+        return [attempt(self._check, ticket.text, ticket.threshold) for ticket in batch]

@@ -10,6 +10,7 @@ from tonedown.errors import Refusal
 from tonedown.scheduling.batcher import BATCH_CHARACTERS, BATCH_DRAFTS, Batcher
 from tonedown.scheduling.lane import Interest, Lane, busy
 from tonedown_models.results import DEFAULT_THRESHOLD, Result, Rewrites, Scores
+from tonedown_models.text.windows import sentences
 
 if TYPE_CHECKING:
     from tonedown_models.engine import Engine
@@ -25,7 +26,7 @@ class Scheduler:
     def __init__(self, models: Path | None = None, engine: "Engine | None" = None) -> None:
         self._models = models
         self._given = engine
-        self.short_drafts = Batcher(self._check_batch, PATIENCE_SECONDS)
+        self.short_drafts = Batcher(self._check_short_draft, PATIENCE_SECONDS)
         self._long_drafts = Lane(PATIENCE_SECONDS, partial(self._yield_to_typists, 0.03))
         self._programs = Lane(PROGRAM_PATIENCE_SECONDS, partial(self._yield_to_typists, 0.1))
         self._rewrites = Lane(PATIENCE_SECONDS, self._shed_unless_typists_rest)
@@ -84,6 +85,9 @@ class Scheduler:
         return results
 
     def score_sentences(self, client: str, text: str) -> list[tuple[int, int, Scores]]:
+        """Raises `busy`."""
+        if len(text) > BATCH_CHARACTERS:  # Fill the engine's cache in slices first.
+            self.check(client, [text[start:end] for start, end in sentences(text)])
         return self.run(client, lambda engine: engine.score_sentences(text))
 
     def _check_slice(
@@ -102,8 +106,8 @@ class Scheduler:
             result = replace(result, suggestions=rewrites.suggestions, advice=rewrites.advice)
         return result
 
-    def _check_batch(self, texts: list[str], threshold: float) -> list[Result]:
-        return self.engine.check_many(texts, threshold=threshold)
+    def _check_short_draft(self, text: str, threshold: float) -> Result:
+        return self.engine.check(text, threshold=threshold)
 
     def _yield_to_typists(self, seconds: float) -> None:
         self.short_drafts.idle.wait(seconds)

@@ -74,8 +74,10 @@ class ScratchServer:
             self._reap()
             raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
         self.link = line.split()[-1]
-        self.url, self.invite = self.link.split("/#invite=")
-        self.port = urlsplit(self.url).port or 0
+        url, self.invite = self.link.split("/#invite=")
+        self.port = self.port or urlsplit(url).port or 0
+        # Behind a proxy, the link names the proxy.
+        self.url = url if urlsplit(url).port == self.port else f"http://127.0.0.1:{self.port}"
 
     def stop(self) -> None:
         """Shuts it down as a service manager would."""
