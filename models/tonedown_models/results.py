@@ -9,6 +9,7 @@ Kind = Literal["insult", "hate", "threat", "profanity"]
 
 DEFAULT_THRESHOLD = 5.0
 MAX_CHARACTERS = 50_000
+LANGUAGES = ("en", "hi", "hi-Latn")  # the last is Hindi in Roman script
 
 
 @dataclass(frozen=True, slots=True)

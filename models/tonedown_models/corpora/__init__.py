@@ -1,0 +1,1 @@
+"""Public and model-written corpora, read into one shape with fixed splits."""

@@ -1,0 +1,41 @@
+"""Model-labelled bands, spans and rewrites for public training posts.
+
+Rows are stored by corpus and key, without their text. A tenth is held out.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from tonedown_models.corpora.bands import band_labels
+from tonedown_models.corpora.post import Post, letters
+from tonedown_models.corpora.registry import Corpora
+from tonedown_models.results import Edit, apply_edits
+
+FILE = Path(__file__).with_name("written") / "relabelled.jsonl"
+
+
+def with_relabelled(corpora: Corpora) -> Corpora:
+    """Adds the corpus `relabelled`, and takes its held-out posts out of the others."""
+    rows = [json.loads(line) for line in FILE.read_text("utf-8").splitlines()]
+    posts = {(name, p.key): p for name in corpora for p in corpora[name] if p.split == "train"}
+    relabelled = [
+        _relabel(post, row) for row in rows if (post := posts.get((row["corpus"], row["key"])))
+    ]
+    held_out = {letters(post.text) for post in relabelled if post.split == "test"}
+    return {
+        name: [p for p in rest if p.split != "train" or letters(p.text) not in held_out]
+        for name, rest in {**corpora, "relabelled": relabelled}.items()
+    }
+
+
+def _relabel(source: Post, row: dict[str, Any]) -> Post:
+    post = Post(source.text, "test" if int(source.key, 16) % 10 == 0 else "train")
+    post.labels = band_labels(row["band"], row["flags"])
+    if "spans" in row:
+        post.spans = [(start, end) for start, end in row["spans"]]
+    if "edits" in row:  # null means that there is no honest rewrite
+        post.labels["rewritable"] = float(row["edits"] is not None)
+        if row["edits"]:
+            post.rewrites = [apply_edits(post.text, [Edit(*edit) for edit in row["edits"]])]
+    return post

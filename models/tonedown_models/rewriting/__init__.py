@@ -1,0 +1,1 @@
+"""Milder rewrites: propose, score, guard."""

@@ -1,0 +1,54 @@
+"""The int8 T5 that writes new words into the gaps of an English text."""
+
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from tonedown_models.results import Edit
+from tonedown_models.rewriting.prompt import MAX_GAPS, fillings, prompt
+from tonedown_models.text.windows import Range
+
+_TOKENS_PER_GAP = 7
+
+
+def _import_ctranslate2() -> Any:
+    import ctranslate2
+
+    return ctranslate2
+
+
+class Generator:
+    def __init__(self, folder: Path, threads: int = 1) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._model = _import_ctranslate2().Translator(
+            str(folder), compute_type="int8", intra_threads=threads
+        )
+
+    def fill(self, text: str, gaps: list[Range], intensity: float, count: int) -> list[list[Edit]]:
+        """Up to `count` ways to fill every gap, likeliest first."""
+        if not 0 < len(gaps) <= MAX_GAPS:
+            return []
+        encoding = self._tokenizer.encode(prompt(_spellable(text), gaps, intensity))
+        (result,) = self._model.translate_batch(
+            [[self._tokenizer.id_to_token(token) for token in encoding.ids]],
+            beam_size=count,
+            num_hypotheses=count,
+            max_decoding_length=_TOKENS_PER_GAP * len(gaps) + 3,
+            length_penalty=0.5,
+            disable_unk=True,
+            return_end_token=True,
+        )
+        finished = (tokens[:-1] for tokens in result.hypotheses if tokens[-1] == "</s>")
+        answers = (fillings("".join(tokens).replace("▁", " ")) for tokens in finished)
+        return [
+            [Edit(*gap, words) for gap, words in zip(gaps, answer, strict=True)]
+            for answer in answers
+            if len(answer) == len(gaps)
+        ]
+
+
+def _spellable(text: str) -> str:
+    """The same length, without what T5 cannot spell or would take for one of its markers."""
+    plain = text.replace("’", "'")  # noqa: RUF001
+    return "".join(c if c.isascii() and c not in "<>" else " " for c in plain)

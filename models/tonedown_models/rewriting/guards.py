@@ -1,0 +1,71 @@
+"""The last word on a rewrite: it must be honest, or it is not offered."""
+
+from collections import Counter
+
+import regex
+
+from tonedown_models.analysis.intensity import HARMLESS
+from tonedown_models.results import Edit, apply_edits
+from tonedown_models.rewriting.passage import Passage
+from tonedown_models.rewriting.reward import Candidate
+from tonedown_models.text.lexicon import WORD, lexicon
+from tonedown_models.text.normalise import LINK, MENTION
+from tonedown_models.text.windows import Range
+
+_FACT = regex.compile(rf"{LINK}|{MENTION}|\n|(?<![\w*])\d+(?:[.,:/]\d+)*(?!\w{{3}})", regex.I)
+_NEGATION = regex.compile(
+    r"\b(?:not|no|never|nobody|nothing|none|nowhere|neither|nor|without|cannot|\w+n['’]t"
+    r"|(?:do|does|did|is|are|was|ca|wo|ai|would|should|could)nt|nahi|nahin|nhi|mat|नहीं|नही|मत|न)\b",
+    regex.IGNORECASE,
+)
+_NAME_OR_EMOJI = regex.compile(r"(?<=[\w,] +)\p{Lu}\p{Ll}+|\p{Extended_Pictographic}")
+_STUTTER = regex.compile(r"\b(\w+) \1\b", regex.IGNORECASE)
+_DANGLING = regex.compile(
+    r"\b(?:an?|the|your|such|and|bunch of|you(?:['’]re| are))\s*(?:[.,!?]|\Z)"
+    r"|\b(?:an?|the) (?:an?|the|is|are|was|and|who|that|to|for|in|of|if)\b",
+    regex.IGNORECASE,
+)
+
+_LEAST_SIMILAR = 0.55
+_LEAST_NATURAL = 0.6
+
+
+def can_be_softened(original: Passage) -> bool:
+    """Whether the text says something besides its attack. Hate and threats need more proof."""
+    grave = max(original.chances["hate"], original.chances["threat"]) >= 0.4
+    attack = original.chances["attack"] >= 0.5
+    return original.chances["rewritable"] >= (0.7 if grave else 0.35 if attack else 0.15)
+
+
+def keeps_the_message(original: Passage, edits: list[Edit]) -> bool:
+    """The checks that need no model, and so come first."""
+    before, after = original.text, apply_edits(original.text, edits)
+    attack = original.words(original.offensive, 0.4)
+    written = WORD.findall(" ".join(edit.replacement for edit in edits).lower())
+    return (
+        len(WORD.findall(after)) >= 2
+        and _FACT.findall(before) == _FACT.findall(after)
+        and len(_NEGATION.findall(before)) == len(_NEGATION.findall(after))
+        and not _names_and_emoji(before, attack) - Counter(regex.findall(r"\p{L}+|\S", after))
+        and all(len(p.findall(after)) <= len(p.findall(before)) for p in (_STUTTER, _DANGLING))
+        and not any(word in lexicon().rough for word in written)
+    )
+
+
+def _names_and_emoji(text: str, attack: list[Range]) -> Counter[str]:
+    found = _NAME_OR_EMOJI.finditer(text)
+    return Counter(m[0] for m in found if not any(a <= m.start() < b for a, b in attack))
+
+
+def is_milder(before: float, after: float, threshold: float) -> bool:
+    return after < threshold and (after <= before - 2 or after <= HARMLESS)
+
+
+def reads_well(original: Passage, candidate: Candidate) -> bool:
+    """No attack or prejudice is left, the meaning is kept, and it reads naturally."""
+    chances = candidate.rewrite.chances
+    return (
+        max(chances["hate"], chances["threat"], chances["attack"]) < 0.25
+        and candidate.similarity >= _LEAST_SIMILAR
+        and chances["natural"] >= min(_LEAST_NATURAL, original.chances["natural"])
+    )

@@ -1,0 +1,45 @@
+"""How good a rewrite is: milder, the same in meaning, and natural.
+
+It ranks candidates in use, and picks the samples that the generator is trained on.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tonedown_models.analysis.encoder import Array
+from tonedown_models.results import Edit
+from tonedown_models.rewriting.passage import Passage
+
+# Tokens of unrelated sentences still match about this well.
+_CHANCE_MATCH = 0.3
+
+
+@dataclass(frozen=True)
+class Candidate:
+    edits: list[Edit]
+    rewrite: Passage
+    similarity: float
+    reward: float
+
+    @classmethod
+    def scored(cls, original: Passage, edits: list[Edit], rewrite: Passage) -> "Candidate":
+        meaning = similarity(original, rewrite)
+        fall = original.intensity - rewrite.intensity
+        return cls(edits, rewrite, meaning, 0.12 * fall + meaning + 0.5 * rewrite.chances["natural"])
+
+
+def similarity(original: Passage, rewrite: Passage) -> float:
+    """How well each side's tokens find a match in the other. Attacking words count for less."""
+    matches = _unit(original.vectors[1:-1]) @ _unit(rewrite.vectors[1:-1]).T
+    if not matches.size:
+        return 0.0
+    weights = 1 - 0.6 * np.array(original.offensive[1:-1])
+    kept, faithful = np.average(matches.max(axis=1), weights=weights), matches.max(axis=0).mean()
+    match = 0.65 * kept + 0.35 * faithful
+    return float(np.clip((match - _CHANCE_MATCH) / (1 - _CHANCE_MATCH), 0, 1))
+
+
+def _unit(vectors: Array) -> Array:
+    unit: Array = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return unit
