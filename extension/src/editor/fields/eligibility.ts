@@ -31,7 +31,7 @@ export function mayRead(field: HTMLElement): boolean {
     SENSITIVE.test(names) ||
     AUTOFILL.test(field.getAttribute("autocomplete") ?? "") ||
     !["", "text"].includes(field.inputMode) ||
-    field.matches("[readonly], [role=searchbox], [enterkeyhint=search]") ||
+    field.matches("[role=searchbox], [enterkeyhint=search]") ||
     closest(field, "search, [role=search], [data-tonedown-ignore]") ||
     /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))
   );

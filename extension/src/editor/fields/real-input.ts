@@ -36,6 +36,7 @@ export class RealInput {
   causedChange(): boolean {
     if (performance.now() > this.#deadline) return false;
     this.#used = true;
+    this.typedAt = performance.now();
     requestAnimationFrame(() => {
       if (this.#used) this.#deadline = 0;
     });

@@ -6,8 +6,8 @@ import { announceInput, paste, pressKey, typeNatively } from "./synthetic-input"
 import { TextMap } from "./text-map";
 import { nextEvent, pause } from "./waiting";
 
-/** The default grouping delays of the editors whose undo history goes by the clock. */
-const UNDO_MERGE_MS = { ".ql-editor": 1000, ".ProseMirror": 500 };
+/** Just over the default grouping delays of the editors whose undo history goes by the clock. */
+const UNDO_MERGE_MS = { ".ql-editor": 1050, ".ProseMirror": 550 };
 /** Slate reads the selection at most once in 100 ms. */
 const SLATE_SELECTION_MS = 120;
 

@@ -1,0 +1,69 @@
+"""Keyboard use, screen readers, and boxes that are hard to draw in."""
+
+from playwright.sync_api import expect
+
+from e2e.accessibility import serious_faults
+from e2e.editors.composer import INSULT
+
+
+def test_the_keyboard_reaches_everything(compose, editor):
+    form = compose(editor)
+    form.write(INSULT)
+    expect(form.host.get_by_role("status")).to_contain_text("Alt+Shift+R")
+    form.keyboard.press("Alt+Shift+R")
+    rewrite, sentence = form.first_rewrite()
+    expect(rewrite).to_be_focused()
+    form.keyboard.press("Shift+Tab")
+    expect(form.card.get_by_role("button").last).to_be_focused()
+    form.keyboard.press("Escape")
+    expect(form.card).to_be_hidden()
+    expect(form.field).to_be_focused()
+    form.keyboard.press("Alt+Shift+R")
+    form.keyboard.press("Enter")
+    form.settle()
+    form.keyboard.type("!")
+    form.expect_text(f"{sentence}!")
+
+
+def test_axe_finds_nothing_serious(compose, writer):
+    writer.set_mode("prompt")
+    form = compose()
+    form.write(INSULT)
+    form.open_card()
+    assert serious_faults(form.page) == []
+    assert form.card.evaluate("card => getComputedStyle(card).animationName") == "none"
+    form.keyboard.press("Control+Enter")
+    expect(form.button("Edit")).to_be_focused()
+    assert serious_faults(form.page) == []
+    form.keyboard.press("Escape")
+    expect(form.field).to_be_focused()
+    assert form.posts() == []
+
+
+def test_a_one_line_box_shows_its_underline(compose):
+    form = compose("input")
+    form.write(f"{'The station opens early. ' * 4}{INSULT}")
+    form.assert_underlines_on_their_words()
+    form.keyboard.press("Home")
+    expect(form.underlines).to_have_count(0)
+
+
+def test_underlines_follow_a_field_that_moves_and_stay_in_its_scrolling_box(compose):
+    form = compose()
+    form.write(INSULT)
+    form.frame.evaluate("document.querySelector('h1').style.marginBottom = '90px'")
+    form.assert_underlines_on_their_words()
+    form.keyboard.press("Tab")
+    expect(form.meter).to_be_hidden()
+    form.frame.evaluate("document.querySelector('.box').style = 'height: 60px; overflow: auto'")
+    form.field.focus()
+    expect(form.underlines).not_to_have_count(0)
+    form.frame.evaluate("document.querySelector('.box').scrollTop = 50")
+    expect(form.underlines).to_have_count(0)
+
+
+def test_markup_in_a_draft_stays_text(compose):
+    form = compose()
+    form.write("Listen you idiot, the <b>train</b> leaves at 14:05.")
+    form.open_card()
+    expect(form.card).to_contain_text("<b>train</b>")
