@@ -28,6 +28,7 @@ def test_other_words_are_left_alone(text):
 
 def test_a_half_typed_word_gives_way_to_the_whole():
     assert merge({"idio": "an", "fool": "a"}, {"idiot": "an"}) == {"fool": "a", "idiot": "an"}
+    assert merge({"idiot": "an"}, {"idio": "an"}) == {"idiot": "an"}
 
 
 def test_the_memory_is_bounded():

@@ -4,7 +4,8 @@ from contextlib import suppress
 
 import pytest
 
-from tests.experiments.trials import INSULT, ORDINARY, begin, counts, policy
+from tests.experiments.trials import ARMS, INSULT, ORDINARY, begin, counts, policy
+from tests.socket_client import PATIENCE
 from tonedown.errors import Refusal
 from tonedown.experiments.control import Control
 from tonedown.serving.scratch import ScratchServer
@@ -25,8 +26,10 @@ def control(server):
 
 
 @pytest.fixture
-def trial(control, engine):
-    trial = begin(control, engine.version)
+def trial(control, engine, request):
+    """Its prompt tells a writer's config from one left over from the test before."""
+    arms = [arm.model_copy(update={"prompt": request.node.name}) for arm in ARMS]
+    trial = begin(control, engine.version, arms)
     yield trial
     with suppress(Refusal):
         control.stop(trial.id)
@@ -40,7 +43,7 @@ def join(server, trial, connect):
         while trial.arm_of((new := server.access.keys.create("writer")).key.id) != arm:
             pass
         client = connect(server, {"token": new.token})
-        while not client.config["measuring"]:
+        while client.config["prompt"] != trial.design.arms[arm].prompt:
             client.config = client.next("config")
         return client, {"token": new.token}
 
@@ -60,6 +63,19 @@ def test_the_control_is_scored_but_told_nothing(server, trial, join):
         assert client.call("event", posted("1", INSULT)) == OK
         assert counts(server.store, trial, arm)["flagged_posts"] == 1
     assert silent.received("suggestions") == []
+
+
+def test_a_whole_outbox_at_once_is_counted_once(server, trial, join):
+    client, _ = join(1)
+    assert client.call("event", posted("entry", INSULT)) == OK
+    kinds = ["shown", "dismissed", "abandoned"] * 2
+    events = [
+        {"id": f"{n}{kind}", "type": kind, "draft": str(n)} for n in range(20) for kind in kinds
+    ]
+    answers = [client.send("event", event) for event in events]
+    assert [answer.result(PATIENCE) for answer in answers] == [OK] * len(events)
+    totals = counts(server.store, trial, 1)
+    assert (totals["shown"], totals["dismissed"]) == (20, 20)
 
 
 def test_every_change_reaches_a_connected_writer(control, trial, join):

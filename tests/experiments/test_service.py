@@ -106,6 +106,14 @@ def test_a_disguised_word_still_counts_as_flagged(store, trial, worker, arm, dis
     assert counts(store, trial, arm).items() >= expected.items()
 
 
+@pytest.mark.parametrize("misspelt", ["idoit", "idot", "idiiot"])
+def test_a_misspelling_does_not_pass_for_a_revision(store, trial, worker, misspelt):
+    writer = writer_in(trial, 1)
+    worker.type(writer, "You are an idiot")
+    worker.report(writer, "posted", text=f"You are an {misspelt}")
+    assert counts(store, trial, 1).items() >= {"flagged_posts": 1, "sent": 1}.items()
+
+
 def test_other_weights_judge_nothing(control, store, engine, worker):
     trial = begin(control, "other weights")
     writer = writer_in(trial, 0)

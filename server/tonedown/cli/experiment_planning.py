@@ -57,7 +57,7 @@ def size(as_json: bool, **assumptions: float) -> None:
     type=click.IntRange(1, 1_000_000),
     help="[default: the size for 90% power on an effect of -0.2]",
 )
-@click.option("--demo", is_flag=True, help="Show one run in a scratch console instead.")
+@click.option("--demo", is_flag=True, help="Show a three-arm run in a scratch console instead.")
 @json_option
 def simulate(
     effect: float,

@@ -74,8 +74,8 @@ def export(number: int, output: BinaryIO) -> None:
     with open_store() as store:
         with store.read() as session:
             experiment = find_experiment(session, number)
-        output.writelines(piece.encode() for piece in export_csv(store, experiment, time.time()))
-        output.flush()
+        for piece in export_csv(store, experiment, time.time()):
+            output.write(piece.encode())
 
 
 @click.command()

@@ -29,14 +29,13 @@ def flagged_words(text: str, spans: Iterable[Span]) -> dict[str, str]:
 
 
 def merge(known: FlaggedWords, latest: FlaggedWords) -> dict[str, str]:
-    """The most recent words. Typing a word passes through its beginnings, which are dropped."""
-    newest = dict(list(latest.items())[-MAX_WORDS:])
-    earlier = {
+    """The most recent words. Typing or erasing one passes through its beginnings; those go."""
+    recent = dict([*known.items(), *latest.items()][-MAX_WORDS:])
+    return {
         word: before
-        for word, before in known.items()
-        if not any(longer.startswith(word) for longer in newest)
+        for word, before in recent.items()
+        if not any(other != word and other.startswith(word) for other in recent)
     }
-    return dict(list((earlier | newest).items())[-MAX_WORDS:])
 
 
 def restore(text: str, words: FlaggedWords, *, misspellings: bool) -> str:
