@@ -146,7 +146,7 @@ def write_files(folder: Path, texts: list[str]) -> dict[str, Path]:
 
 
 @click.command(help=__doc__)
-@click.option("--rows", default=3000, show_default=True, help="Rows in the large files.")
+@click.option("--rows", default=2000, show_default=True, help="Rows in the large files.")
 @click.option("--repeats", default=3, show_default=True, help="Runs behind each median.")
 def main(rows: int, repeats: int) -> None:
     print(f"{'':34} {'interface':>12} {'bare call':>12} {'ratio':>7}")

@@ -37,6 +37,11 @@ def test_json_is_the_python_result(engine):
     assert not json.loads(invoke("--json", "--threshold", 10, INSULT).stdout)["flagged"]
 
 
+def test_a_forgotten_file_option_is_pointed_out():
+    assert "--file" in invoke(__file__).stderr
+    assert invoke("Thanks " * 1000).stderr == ""
+
+
 def test_a_terminal_shows_the_meter_the_spans_and_the_rewrites():
     shown = run(f"{INSULT} [bold]\x1b[2J", FORCE_COLOR="1", TERM="xterm").stdout.decode()
     assert "█" in shown

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from tonedown.arguments import checked_text, checked_threshold
+from tonedown.arguments import WORKERS, checked_text, checked_threshold
 from tonedown.result import Result
 from tonedown_models.results import DEFAULT_THRESHOLD, Edit, Scores, Span, Suggestion
 
@@ -39,12 +39,15 @@ def check(
 def check_many(
     texts: Iterable[str], *, rewrite: bool = False, threshold: float = DEFAULT_THRESHOLD
 ) -> list[Result]:
-    """The verdicts that `check` gives one by one, in order, computed in batches."""
+    """The verdicts that `check` gives one by one, in order, computed on several cores."""
     if isinstance(texts, str):
         raise TypeError("texts must be several texts. For one, call tonedown.check.")
     batch = [checked_text(text, f"texts[{index}]") for index, text in enumerate(texts)]
     threshold = checked_threshold(threshold)
-    verdicts = _shared_engine().check_many(batch, rewrite=rewrite, threshold=threshold)
+    workers = WORKERS if len(batch) > 1 else 1
+    verdicts = _shared_engine().check_many(
+        batch, rewrite=rewrite, threshold=threshold, workers=workers
+    )
     return list(map(Result.of, batch, verdicts))
 
 

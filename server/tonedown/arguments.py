@@ -1,7 +1,11 @@
-"""The checks on arguments that every interface shares."""
+"""The arguments that the interfaces pass to the models."""
+
+import os
 
 MIN_THRESHOLD = 1
 MAX_THRESHOLD = 10
+# Threads for many texts. Past a few, they mostly wait for the GIL.
+WORKERS = min(os.cpu_count() or 1, 8)
 
 
 def checked_threshold(value: float | str) -> float:

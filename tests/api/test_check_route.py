@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 
 import pytest
+import requests
 import schemathesis
 from hypothesis import HealthCheck, given
 from hypothesis import settings as hypothesis_settings
@@ -10,6 +11,7 @@ from schemathesis import GenerationMode
 
 from tonedown.api.shapes import MAX_BATCH
 from tonedown.services import services
+from tonedown.settings import MAX_MESSAGE_BYTES
 from tonedown_models.results import MAX_CHARACTERS
 
 INSULT = "Listen you idiot, the train leaves at 14:05."
@@ -65,6 +67,14 @@ def test_a_bad_request_is_named_and_not_quoted(post, body, status, named):
     assert set(response.json["error"]) == {"code", "message"}
     assert named in response.json["error"]["message"]
     assert "secret" not in response.text
+
+
+@pytest.mark.parametrize(("padding", "status"), [(0, 200), (MAX_MESSAGE_BYTES, 413)])
+def test_a_chunked_body_has_the_same_limit(server, padding, status):
+    chunks = iter([b'{"text": "Hi"', b" " * padding + b"}"])
+    headers = {"Authorization": f"Bearer {server.access.keys.create('chunks').token}"}
+    response = requests.post(f"{server.url}/v1/check", chunks, headers=headers, timeout=60)
+    assert response.status_code == status
 
 
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wrong"}])

@@ -92,6 +92,7 @@ def test_a_file_without_a_name_is_recognised(content):
         ("id,kind,said\n1,comment,Hello\n2,text,Bye\n", "a.csv", "'id', 'kind', 'said'"),
         ("post,reply\nHello,Bye\n", "a.csv", "'post', 'reply'.*--column"),
         ("text,text\nHello,Bye\n", "a.csv", "'text', 'text_2'"),
+        ("title,comments\nHello,3\nBye,12\n", "a.csv", "'comments' holds numbers"),
         ("Hello there\nBye now\n", "a.csv", "add a header"),
         ("\n\n", "a.csv", "empty"),
         ("", "a.xlsx", "empty"),

@@ -29,7 +29,7 @@ def convert(engine, tmp_path):
     def run(source, suffix, name="in.jsonl"):
         output = tmp_path / f"out{suffix}"
         with open_table(io.BytesIO(source), name=name) as table, replacing(output) as stream:
-            writer_for(output)(stream, table, check_rows(table.rows, engine.check_many, 2))
+            writer_for(output)(stream, table, check_rows(table.rows, engine.check_many))
         return output
 
     return run
@@ -144,6 +144,6 @@ def test_a_failure_halfway_leaves_the_old_output(convert, tmp_path, suffix):
 def test_rows_stream_in_order_and_are_read_only_a_little_ahead(engine):
     numbers = count(1)
     endless = (Row.of(number, {"text": "Thanks"}, "text") for number in numbers)
-    checked: list[CheckedRow] = list(islice(check_rows(endless, engine.check_many, 2), 1000))
+    checked: list[CheckedRow] = list(islice(check_rows(endless, engine.check_many), 1000))
     assert [each.row.number for each in checked] == list(range(1, 1001))
     assert next(numbers) < 2000

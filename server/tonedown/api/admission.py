@@ -16,8 +16,10 @@ BURST_SECONDS = 10
 
 def json_body() -> object:
     """The body as JSON whatever its Content-Type, which `curl -d` gets wrong."""
+    body = request.get_data(cache=False)
+    request.stream.read(1)  # A chunked body is cut at the limit, and only reading on refuses it.
     try:
-        return json.loads(request.get_data(cache=False))
+        return json.loads(body)
     except (ValueError, RecursionError):
         raise Refusal("invalid_request", "The body is not valid JSON in UTF-8.") from None
 

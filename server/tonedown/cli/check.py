@@ -1,5 +1,6 @@
 """`tonedown check`: one text, or every row of a file."""
 
+import os
 import sys
 from dataclasses import asdict
 from functools import partial
@@ -8,14 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tonedown.arguments import checked_threshold
+from tonedown.arguments import WORKERS, checked_threshold
 from tonedown.cli.file_options import reading_options
 from tonedown.files import FileError
+from tonedown.files.checking import CheckMany
 from tonedown.files.output.text import json_line
 from tonedown_models.results import DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
     from tonedown_models.engine import Engine
+
+_STANDARD_STREAMS = {Path("-"), Path("/dev/stdin"), Path("/dev/stdout")}
 
 
 @click.command()
@@ -67,17 +71,20 @@ def check(
             raise click.UsageError("--parent goes with a TEXT, not with a file.")
         from tonedown.cli.check_file import check_file
 
-        def load_checker() -> Any:
-            return partial(_load(models).check_many, rewrite=rewrite, threshold=threshold)
+        def load_checker() -> CheckMany:
+            check_many = _load(models).check_many
+            return partial(check_many, rewrite=rewrite, threshold=threshold, workers=WORKERS)
 
         try:
-            check_file(_unless_dash(file), _unless_dash(output), load_checker, reading)
+            check_file(_unless_standard(file), _unless_standard(output), load_checker, reading)
         except FileError as error:
             raise click.ClickException(str(error)) from error
         return
 
     if file or output:
         raise click.UsageError("--file and --output go without a TEXT.")
+    if os.path.isfile(text):  # noqa: PTH113 - Path.is_file raises on a long text.
+        click.echo("Checking the name as a text. To check that file, add --file.", err=True)
     result = _load(models).check(
         text, parent=parent, rewrite=rewrite or not as_json, threshold=threshold
     )
@@ -89,8 +96,8 @@ def check(
         show(text, result)
 
 
-def _unless_dash(path: Path | None) -> Path | None:
-    return None if path == Path("-") else path
+def _unless_standard(path: Path | None) -> Path | None:
+    return None if path in _STANDARD_STREAMS else path
 
 
 def _load(models: Path | None) -> "Engine":

@@ -1,6 +1,5 @@
 """Runs a file through the models, with progress and a summary on standard error."""
 
-import os
 import signal
 import sys
 from collections import Counter
@@ -17,7 +16,6 @@ from tonedown.files import FileError, Table, open_table
 from tonedown.files.checking import CheckedRow, CheckMany, check_rows
 from tonedown.files.output import replacing, write_json_lines, writer_for
 
-_MAX_WORKERS = 8
 _ERRORS_SHOWN = 5
 
 
@@ -39,7 +37,7 @@ def check_file(
         replacing(output) if output else nullcontext(sys.stdout.buffer) as stream,
         _progress(visible=bool(output) or not sys.stdout.isatty()) as progress,
     ):
-        rows = check_rows(table.rows, load_checker(), min(os.cpu_count() or 1, _MAX_WORKERS))
+        rows = check_rows(table.rows, load_checker())
         write(stream, table, _tracked(rows, table, tally, progress))
         stream.flush()
     click.echo(tally.summary(table), err=True)

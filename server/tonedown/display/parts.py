@@ -8,11 +8,11 @@ from tonedown_models.results import MAX_CHARACTERS, Edit, Result, Span
 Mark = TypeVar("Mark", Span, Edit)
 
 METER_STEPS = 10
-# Each band's lowest intensity, name and colour.
+# Each band's lowest intensity, its name as the editor has it, and its colour.
 _BANDS = [
-    (9, "a threat or a call to violence", "#b91c1c"),
-    (7, "a slur or dehumanising", "#dc2626"),
-    (5, "an insult or a demeaning stereotype", "#ea580c"),
+    (9, "threatening", "#b91c1c"),
+    (7, "hateful", "#dc2626"),
+    (5, "insulting", "#ea580c"),
     (3, "rude", "#ca8a04"),
     (0, "harmless", "#16a34a"),
 ]

@@ -1,15 +1,13 @@
-"""Checks a stream of rows on several cores, in order and in flat memory."""
+"""Checks a stream of rows in order and in flat memory."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from tonedown.files.table import Row, RowError
 from tonedown_models.results import MAX_CHARACTERS, Result
 
 _BATCH_ROWS = 128
-_BATCH_CHARACTERS = 50_000
+_BATCH_CHARACTERS = 200_000
 _TOO_LONG = RowError("too_long", f"The text has more than {MAX_CHARACTERS:,} characters.")
 
 CheckMany = Callable[[list[str]], list[Result]]
@@ -27,20 +25,11 @@ class CheckedRow:
         return _TOO_LONG if self.result and self.result.status == "too_long" else self.row.error
 
 
-def check_rows(rows: Iterable[Row], check_many: CheckMany, workers: int) -> Iterator[CheckedRow]:
-    pending: deque[Future[list[CheckedRow]]] = deque()
-    with ThreadPoolExecutor(workers) as pool:
-        for batch in _batches(rows):
-            pending.append(pool.submit(_check_batch, batch, check_many))
-            if len(pending) > workers:
-                yield from pending.popleft().result()
-        for future in pending:
-            yield from future.result()
-
-
-def _check_batch(batch: list[Row], check_many: CheckMany) -> list[CheckedRow]:
-    results = iter(check_many([row.text for row in batch if not row.error]))
-    return [CheckedRow(row, None if row.error else next(results)) for row in batch]
+def check_rows(rows: Iterable[Row], check_many: CheckMany) -> Iterator[CheckedRow]:
+    for batch in _batches(rows):
+        results = iter(check_many([row.text for row in batch if not row.error]))
+        for row in batch:
+            yield CheckedRow(row, None if row.error else next(results))
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -22,7 +22,7 @@ def find_column(columns: Iterable[str], *names: str) -> str | None:
     """The one column with any of these names, whatever its case, spaces and punctuation."""
     matches = _matches(columns, names)
     if len(matches) > 1:
-        raise FileError(f"Several columns fit: {_listed(matches)}. Name one of them exactly.")
+        raise FileError(f"Several columns fit: {listed(matches)}. Name one of them exactly.")
     return matches[0] if matches else None
 
 
@@ -36,13 +36,13 @@ def find_text_column(columns: dict[str, str], wanted: str | None) -> str:
         return keys[0]
     if keys:
         raise FileError(
-            f"Several columns could hold the text: {_listed(keys)}. Choose one with --column."
+            f"Several columns could hold the text: {listed(keys)}. Choose one with --column."
         )
     if wanted is None and len(columns) == 1 and len(next(iter(columns)).split()) == 1:
         return next(iter(columns))
     problem = f"No column is named {wanted!r}" if wanted else "No column is named like a text"
     raise FileError(
-        f"{problem}. The columns are {_listed(list(columns))}. Choose one with --column, "
+        f"{problem}. The columns are {listed(list(columns))}. Choose one with --column, "
         "or add a header row if there is none."
     )
 
@@ -108,6 +108,6 @@ def _fold(name: str) -> str:
     return "".join(name.casefold().replace("_", " ").replace("-", " ").split())
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     shown = ", ".join(repr(name[:60]) for name in names[:_CHOICES_SHOWN])
     return shown + (", ..." if len(names) > _CHOICES_SHOWN else "")

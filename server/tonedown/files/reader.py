@@ -4,11 +4,14 @@ import io
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO, cast
 
 from tonedown.files import delimited, lines
+from tonedown.files.columns import SAMPLE_ROWS, listed
 from tonedown.files.table import FileError, Format, Table
 from tonedown.files.text_source import TextSource
 
@@ -50,15 +53,16 @@ def open_table(
         signature = stream.peek(4)[:4]
         format = format or _SIGNATURES.get(signature) or SUFFIXES.get(suffix)
         if format not in ("xlsx", "parquet"):
-            yield _read_text(TextSource(stream, encoding), format, column)
+            table = _read_text(TextSource(stream, encoding), format, column)
         elif not signature:
             raise FileError("The file is empty.")
         elif stream.seekable():
-            yield _read_binary(stream, format, column, sheet)
+            table = _read_binary(stream, format, column, sheet)
         else:  # Both formats keep their index at the end.
             copy = stack.enter_context(TemporaryFile())
             shutil.copyfileobj(stream, copy)
-            yield _read_binary(copy, format, column, sheet)
+            table = _read_binary(copy, format, column, sheet)
+        yield table if column or table.format == "lines" else _unless_numbers(table)
 
 
 def _open(file: Path | BinaryIO) -> io.BufferedReader:
@@ -70,6 +74,18 @@ def _open(file: Path | BinaryIO) -> io.BufferedReader:
         return file.open("rb")
     except OSError as error:
         raise FileError(f"Cannot read {file}: {error.strerror}.") from error
+
+
+def _unless_numbers(table: Table) -> Table:
+    """A column named "comments" may only count them, and every row would pass as harmless."""
+    first = list(islice(table.rows, SAMPLE_ROWS))
+    texts = [row.text.strip() for row in first if row.text]
+    if len(texts) > 1 and all(text.replace(".", "").isdigit() for text in texts):
+        raise FileError(
+            f"The column {table.text_column!r} holds numbers. The columns are "
+            f"{listed(list(table.columns))}. Choose one with --column."
+        )
+    return replace(table, rows=chain(first, table.rows))
 
 
 def _read_text(source: TextSource, format: Format | None, column: str | None) -> Table:

@@ -17,6 +17,7 @@ from tonedown.files.columns import (
     find_header,
     find_named_header,
     find_text_column,
+    listed,
 )
 from tonedown.files.table import FileError, Row, Table, as_text, keyed
 
@@ -69,7 +70,7 @@ def _choose_sheet(book: Workbook, column: str | None, wanted: str | None) -> str
     if wanted is not None:
         names = [sheet.title for sheet in book.worksheets]
         if wanted not in names:
-            raise FileError(f"No sheet is named {wanted!r}. The sheets are {_listed(names)}.")
+            raise FileError(f"No sheet is named {wanted!r}. The sheets are {listed(names)}.")
         return wanted
     visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
     samples = {name: _sample(book, name) for name in visible}
@@ -78,7 +79,7 @@ def _choose_sheet(book: Workbook, column: str | None, wanted: str | None) -> str
     if not choices:
         raise FileError("The file is empty.")
     if len(choices) > 1:
-        raise FileError(f"The texts could be on {_listed(choices)}. Choose one with --sheet.")
+        raise FileError(f"The texts could be on {listed(choices)}. Choose one with --sheet.")
     return choices[0]
 
 
@@ -119,7 +120,3 @@ def _naming_damage() -> Iterator[None]:
             "The file is not a readable .xlsx workbook. It may be damaged, locked with a "
             "password, or in another format: save it again as .xlsx."
         ) from error
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(map(repr, names))

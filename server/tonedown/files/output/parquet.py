@@ -20,7 +20,7 @@ def write(stream: BinaryIO, table: Table, rows: Iterable[CheckedRow]) -> None:
     source = table.arrow_schema
     kinds = [*source.types] if source else [pa.string()] * len(table.columns)
     kinds += [_ARROW_TYPES[kind] for kind in RESULT_COLUMNS.values()]
-    fields = list(zip(headings(table.columns), kinds, strict=True))
+    fields = list(zip(map(_utf8, headings(table.columns)), kinds, strict=True))
     schema = pa.schema(fields, metadata=source.metadata if source else None)
     flat = (cells(table, checked) for checked in rows)
     with pq.ParquetWriter(stream, schema) as writer:
@@ -31,8 +31,9 @@ def write(stream: BinaryIO, table: Table, rows: Iterable[CheckedRow]) -> None:
 
 def _to_arrow(column: Sequence[Any], kind: Any) -> Any:
     if kind == pa.string():
-        column = [
-            None if cell is None else as_text(cell).encode(errors="backslashreplace")
-            for cell in column
-        ]
+        column = [None if cell is None else _utf8(cell) for cell in column]
     return pa.array(column, travels_as(kind)).cast(kind)
+
+
+def _utf8(cell: object) -> bytes:
+    return as_text(cell).encode(errors="backslashreplace")
