@@ -1,7 +1,7 @@
-"""The few numbers, fitted on dev rows, that turn the encoder's logits into verdicts."""
+"""The few numbers, fitted on dev rows, that decide when to leave early and what to underline."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 _FILE = "calibration.json"
@@ -9,10 +9,9 @@ _FILE = "calibration.json"
 
 @dataclass(frozen=True)
 class Calibration:
-    # By head: the slope and offset applied to its logit.
-    heads: dict[str, tuple[float, float]] = field(default_factory=dict)
     # By stage: text leaves early when its chance of being rude or an attack is below this.
     exits: tuple[float, ...] = ()
+    # A word is underlined when one of its tokens scores at least this.
     underline: float = 0.4
 
     @classmethod

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -16,12 +17,20 @@ from tonedown_models.heads import TEXT_HEADS
 Array = NDArray[np.float32]
 Chances = dict[str, float]
 
+# This fused operator takes longer than the two that it replaces.
+_SLOWER_FUSIONS = ["SkipLayerNormFusion"]
+
 
 @dataclass(frozen=True, slots=True)
 class Pass:
     chances: Chances
     vectors: Array  # (tokens, width), after the first stage
     token_logits: Array | None  # (tokens, outputs); None after an early exit
+
+
+def sigmoid(logits: Array) -> list[float]:
+    chances: list[float] = (0.5 + 0.5 * np.tanh(logits / 2)).tolist()
+    return chances
 
 
 def suspicion(chances: Chances) -> float:
@@ -35,15 +44,14 @@ class Encoder:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.calibration = calibration or Calibration.read(folder)
         self._positions: int = shape["positions"]
-        lines = [self.calibration.heads.get(head, (1.0, 0.0)) for head in TEXT_HEADS]
-        self._slopes, self._offsets = np.array(lines).T
+        onnxruntime.disable_telemetry_events()  # the switch that Windows obeys
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 4
-        # Without this, int8 products overflow on x86 processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         self._stages = [
-            onnxruntime.InferenceSession(folder / f"stage{stage}.onnx", options)
+            onnxruntime.InferenceSession(
+                folder / f"stage{stage}.onnx", options, disabled_optimizers=_SLOWER_FUSIONS
+            )
             for stage in range(len(shape["exits"]))
         ]
 
@@ -60,11 +68,10 @@ class Encoder:
 
     def stages(self, ids: list[int]) -> Iterator[tuple[Chances, Array]]:
         """Each stage's answer and output, computed only when asked for."""
-        output = np.array([ids[: self._positions]], dtype=np.int64)
+        output: NDArray[Any] = np.array([ids[: self._positions]], dtype=np.int64)
         for session in self._stages:
             logits, output = session.run(["logits", "output"], {"input": output})
-            chances = 0.5 + 0.5 * np.tanh((logits[0] * self._slopes + self._offsets) / 2)
-            yield dict(zip(TEXT_HEADS, chances.tolist(), strict=True)), output  # type: ignore[misc]
+            yield dict(zip(TEXT_HEADS, sigmoid(logits[0]), strict=True)), output
 
     def _run_halves(self, ids: list[int]) -> Pass:
         """A window dense with emoji can outgrow the model's positions. None of it goes unread."""

@@ -10,7 +10,9 @@ def intensity(chances: Chances) -> float:
     attack, threat = chances["attack"], chances["threat"]
     rude = max(chances["toxicity"], attack)
     degrading = max(chances["severe_toxicity"], threat)
-    steps = 0.9 * chances["hostility"] + 2.2 * rude + attack * (2.4 + 1.6 * degrading + 1.9 * threat)
+    steps = (
+        0.9 * chances["hostility"] + 2.2 * rude + attack * (2.4 + 1.6 * degrading + 1.9 * threat)
+    )
     return round(1 + steps, 1)
 
 

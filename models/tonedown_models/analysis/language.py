@@ -10,6 +10,8 @@ _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}--\p{Devanagari}]", regex.V1)
 _DEVANAGARI = regex.compile(r"\p{Devanagari}")
 _FAMILIAR_RANK = 20_000
 UNKNOWN = "und"
+# Bhojpuri and Scots are what the detector calls informal Hindi and English.
+_CLOSE_TO_OURS = ("en", "hi", "bh", "sco", UNKNOWN)
 
 
 def language_of(original: str, plain: str) -> str:
@@ -17,7 +19,7 @@ def language_of(original: str, plain: str) -> str:
     words = WORD.findall(_NOT_PROSE.sub(" ", plain))
     known = lexicon()
     hindi = sum(map(known.hinglish.__contains__, words))
-    ours = "hi-Latn" if hindi and hindi >= 0.2 * len(words) else "en"
+    ours = "hi-Latn" if hindi >= max(2, 0.2 * len(words)) else "en"
     if not plain.isascii():
         letters = "".join(words)
         foreign = len(_OTHER_SCRIPT.findall(letters))
@@ -31,7 +33,7 @@ def language_of(original: str, plain: str) -> str:
     if len(words) < 3 or strange < 0.34 * len(telling) or not strange:
         return ours
     guess, reliable = _guess(original)
-    if guess in ("en", "hi", UNKNOWN) or (ours == "hi-Latn" and hindi >= 0.3 * len(words)):
+    if guess in _CLOSE_TO_OURS or (ours == "hi-Latn" and hindi >= 0.3 * len(words)):
         return ours
     return guess if reliable or strange >= max(3, 0.6 * len(telling)) else ours
 

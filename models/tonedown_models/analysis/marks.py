@@ -2,25 +2,21 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import regex
 
-from tonedown_models.analysis.encoder import Array
 from tonedown_models.text.windows import Range
 
 _WORD_BEFORE = regex.compile(r"[\w*]*", regex.REVERSE)
 _WORD_AFTER = regex.compile(r"[\w*]*")
 _MEANINGFUL = regex.compile(r"[\w\p{Extended_Pictographic}]")
+# Below this, no particular word carries the attack.
+_FAINTEST = 0.15
 
 
 class Mark(NamedTuple):
     start: int
     end: int
     score: float
-
-
-def token_chances(logits: Array) -> list[float]:
-    return [*map(float, 0.5 + 0.5 * np.tanh(logits / 2))]
 
 
 def marked_words(text: str, tokens: list[Range], chances: list[float], least: float) -> list[Mark]:
@@ -31,6 +27,14 @@ def marked_words(text: str, tokens: list[Range], chances: list[float], least: fl
             continue
         marks.append(Mark(*_whole_word(text, start, end), chance))
     return merged(text, marks)
+
+
+def attacking_words(
+    text: str, tokens: list[Range], chances: list[float], least: float
+) -> list[Mark]:
+    """As `marked_words`, but the strongest words count even when none reaches `least`."""
+    strongest = max((c for c, (a, b) in zip(chances, tokens, strict=True) if a < b), default=0.0)
+    return marked_words(text, tokens, chances, min(least, max(0.8 * strongest, _FAINTEST)))
 
 
 def _whole_word(text: str, start: int, end: int) -> Range:

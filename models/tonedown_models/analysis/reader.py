@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass
 
-from tonedown_models.analysis.encoder import Encoder
+from tonedown_models.analysis.encoder import Encoder, sigmoid
 from tonedown_models.analysis.intensity import intensity, kind_of
 from tonedown_models.analysis.language import language_of
-from tonedown_models.analysis.marks import Mark, marked_words, token_chances
+from tonedown_models.analysis.marks import Mark, attacking_words
 from tonedown_models.heads import SCORES, SPAN
 from tonedown_models.results import Kind
 from tonedown_models.text.tokens import tokenise
 from tonedown_models.text.windows import Range, sentences
 
 _GENERATION = 8192
-# Below this, no particular word carries the attack.
-_FAINTEST_MARK = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +68,10 @@ class Reader:
         words: list[Mark] = []
         sentence = whole
         if result.token_logits is not None:
-            ranges, marked = tokens.ranges(), token_chances(result.token_logits[:, SPAN])
+            ranges, marked = tokens.ranges(), sigmoid(result.token_logits[:, SPAN])
             real = [(c, a) for c, (a, b) in zip(marked, ranges, strict=True) if a < b]
-            strongest, position = max(real, default=(0.0, 0))
-            least = min(self._encoder.calibration.underline, max(0.8 * strongest, _FAINTEST_MARK))
-            words = marked_words(window, ranges, marked, least)
+            _, position = max(real, default=(0.0, 0))
+            words = attacking_words(window, ranges, marked, self._encoder.calibration.underline)
             sentence = Mark(*_sentence_at(window, position), chances["attack"])
         scores = tuple(round(chances[name], 4) for name in SCORES)
         rating, kind = intensity(chances), kind_of(chances)

@@ -13,8 +13,9 @@ import pandas as pd
 from scipy.special import expit
 
 from tonedown_models.corpora.files import CorpusFiles
-from tonedown_models.corpora.post import Post, Posts, Range, Split, named_splits, split_by_hash
+from tonedown_models.corpora.post import Post, Posts, Split, named_splits, split_by_hash
 from tonedown_models.heads import TARGETS
+from tonedown_models.text.windows import Range
 
 HATEFUL = {"hate": 1.0, "attack": 1.0}
 

@@ -8,11 +8,9 @@ from typing import Any
 import pandas as pd
 import pooch
 
+from tonedown_models.corpora.post import CorpusError
+
 SOURCES = json.loads(Path(__file__).with_name("sources.json").read_text(encoding="utf-8"))
-
-
-class CorpusError(Exception):
-    """A corpus cannot be read. The message is for the user."""
 
 
 @dataclass(frozen=True)

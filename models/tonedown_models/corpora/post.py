@@ -7,10 +7,15 @@ from typing import Literal
 
 import regex
 
+from tonedown_models.text.windows import Range
+
 Split = Literal["train", "dev", "test"]
-Range = tuple[int, int]
 
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}\p{Extended_Pictographic}]+")
+
+
+class CorpusError(Exception):
+    """A corpus cannot be read. The message is for the user."""
 
 
 @dataclass

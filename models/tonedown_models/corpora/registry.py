@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tonedown_models.corpora import english, hindi, ordinary, pairs
-from tonedown_models.corpora.files import CorpusError, CorpusFiles
-from tonedown_models.corpora.post import Post, Posts, Split, letters
+from tonedown_models.corpora.files import CorpusFiles
+from tonedown_models.corpora.post import CorpusError, Post, Posts, Split, letters
 
 Corpora = dict[str, list[Post]]
 

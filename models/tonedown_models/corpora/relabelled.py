@@ -9,10 +9,15 @@ from typing import Any
 
 from tonedown_models.corpora.bands import band_labels
 from tonedown_models.corpora.post import Post, letters
-from tonedown_models.corpora.registry import Corpora
+from tonedown_models.corpora.registry import Corpora, load_public, without_overlap
 from tonedown_models.results import Edit, apply_edits
 
 FILE = Path(__file__).with_name("written") / "relabelled.jsonl"
+
+
+def load_corpora(data: Path | None) -> Corpora:
+    """Everything that training and measuring use."""
+    return with_relabelled(without_overlap(load_public(data)))
 
 
 def with_relabelled(corpora: Corpora) -> Corpora:

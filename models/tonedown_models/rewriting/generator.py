@@ -1,7 +1,6 @@
 """The int8 T5 that writes new words into the gaps of an English text."""
 
 from pathlib import Path
-from typing import Any
 
 from tokenizers import Tokenizer
 
@@ -12,18 +11,12 @@ from tonedown_models.text.windows import Range
 _TOKENS_PER_GAP = 7
 
 
-def _import_ctranslate2() -> Any:
-    import ctranslate2
-
-    return ctranslate2
-
-
 class Generator:
     def __init__(self, folder: Path, threads: int = 1) -> None:
+        from ctranslate2 import Translator  # large, and not needed for verdicts
+
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._model = _import_ctranslate2().Translator(
-            str(folder), compute_type="int8", intra_threads=threads
-        )
+        self._model = Translator(str(folder), compute_type="int8", intra_threads=threads)
 
     def fill(self, text: str, gaps: list[Range], intensity: float, count: int) -> list[list[Edit]]:
         """Up to `count` ways to fill every gap, likeliest first."""
@@ -50,5 +43,5 @@ class Generator:
 
 def _spellable(text: str) -> str:
     """The same length, without what T5 cannot spell or would take for one of its markers."""
-    plain = text.replace("’", "'")  # noqa: RUF001
+    plain = text.replace("’", "'")
     return "".join(c if c.isascii() and c not in "<>" else " " for c in plain)

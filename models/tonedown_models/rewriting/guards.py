@@ -40,7 +40,7 @@ def can_be_softened(original: Passage) -> bool:
 def keeps_the_message(original: Passage, edits: list[Edit]) -> bool:
     """The checks that need no model, and so come first."""
     before, after = original.text, apply_edits(original.text, edits)
-    attack = original.words(original.offensive, 0.4)
+    attack = original.attacking_words(0.4)
     written = WORD.findall(" ".join(edit.replacement for edit in edits).lower())
     return (
         len(WORD.findall(after)) >= 2

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from tonedown_models.analysis.encoder import Array, Chances, Encoder
+from tonedown_models.analysis.encoder import Array, Chances, Encoder, sigmoid
 from tonedown_models.analysis.intensity import intensity
 from tonedown_models.analysis.language import language_of
-from tonedown_models.analysis.marks import marked_words, token_chances
+from tonedown_models.analysis.marks import attacking_words, marked_words
 from tonedown_models.heads import EDIT, SPAN
 from tonedown_models.text.tokens import Tokens, tokenise
 from tonedown_models.text.windows import Range
@@ -42,12 +42,16 @@ class Passage:
     @cached_property
     def offensive(self) -> list[float]:
         """Each token's chance of being part of the attack."""
-        return token_chances(self.token_logits[:, SPAN])
+        return sigmoid(self.token_logits[:, SPAN])
 
     @cached_property
     def to_change(self) -> list[float]:
         """Each token's chance that a person softening this text would change it."""
-        return token_chances(self.token_logits[:, EDIT])
+        return sigmoid(self.token_logits[:, EDIT])
 
     def words(self, chances: list[float], least: float) -> list[Range]:
         return [(m.start, m.end) for m in marked_words(self.text, self.ranges, chances, least)]
+
+    def attacking_words(self, least: float) -> list[Range]:
+        marks = attacking_words(self.text, self.ranges, self.offensive, least)
+        return [(mark.start, mark.end) for mark in marks]

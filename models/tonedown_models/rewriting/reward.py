@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tonedown_models.analysis.encoder import Array
-from tonedown_models.results import Edit
+from tonedown_models.analysis.encoder import Array, Encoder
+from tonedown_models.results import Edit, apply_edits
 from tonedown_models.rewriting.passage import Passage
 
 # Tokens of unrelated sentences still match about this well.
@@ -23,10 +23,13 @@ class Candidate:
     reward: float
 
     @classmethod
-    def scored(cls, original: Passage, edits: list[Edit], rewrite: Passage) -> "Candidate":
+    def scored(cls, original: Passage, edits: list[Edit], encoder: Encoder) -> "Candidate":
+        rewrite = Passage.read(encoder, apply_edits(original.text, edits))
         meaning = similarity(original, rewrite)
         fall = original.intensity - rewrite.intensity
-        return cls(edits, rewrite, meaning, 0.12 * fall + meaning + 0.5 * rewrite.chances["natural"])
+        return cls(
+            edits, rewrite, meaning, 0.12 * fall + meaning + 0.5 * rewrite.chances["natural"]
+        )
 
 
 def similarity(original: Passage, rewrite: Passage) -> float:

@@ -40,7 +40,7 @@ class Contest:
             if text.lower() in self._seen or not guards.keeps_the_message(original, edits):
                 continue
             self._seen.add(text.lower())
-            candidate = Candidate.scored(original, edits, Passage.read(encoder, text))
+            candidate = Candidate.scored(original, edits, encoder)
             # A passage cut from a flagged window may be under the threshold by itself.
             before = max(original.intensity, self.threshold)
             milder = guards.is_milder(before, candidate.rewrite.intensity, self.threshold)

@@ -6,7 +6,7 @@ import regex
 
 from tonedown_models.results import Edit
 
-WORD_OR_SIGN = regex.compile(r"\w+(?:(?:['’]|\*+)\w+)*\**|\X(?<!\s)")  # noqa: RUF001
+WORD_OR_SIGN = regex.compile(r"\w+(?:(?:['’]|\*+)\w+)*\**|\X(?<!\s)")
 
 
 def word_edits(text: str, rewrite: str) -> list[Edit]:

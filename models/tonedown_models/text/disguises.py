@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tonedown_models.text.lexicon import lexicon
 
 _LOOK_ALIKES = str.maketrans(
-    "аеорсухіјѕԁкмтвнһԛԝαβεικνορτυχ",  # noqa: RUF001
+    "аеорсухіјѕԁкмтвнһԛԝαβεικνορτυχ",
     "aeopcyxijsdkmtbhhqwabeikvoptux",
 )
 _SYMBOLS = str.maketrans("013457@$!|+", "oieastasiit")

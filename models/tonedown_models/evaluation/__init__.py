@@ -1,0 +1,1 @@
+"""Measuring the shipped files against peers. Needs the `train` extra."""

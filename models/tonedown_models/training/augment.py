@@ -1,0 +1,86 @@
+"""Variations of a post that keep its verdict: typos, surroundings, and half-typed text."""
+
+from dataclasses import replace
+from random import Random
+
+from tonedown_models.corpora.post import Post
+from tonedown_models.text.lexicon import WORD
+from tonedown_models.text.windows import WHOLE_POST, windows
+
+_SYMBOLS = str.maketrans("aeiost", "431057")
+_SINGLE_TEXT_HEADS = ("natural", "rewritable", "hostility")
+
+
+def is_harmless(post: Post) -> bool:
+    return post.labels.get("attack", 1) < 0.1
+
+
+def fitted(post: Post, random: Random) -> Post | None:
+    """The post, or a window of a long one whose labels still hold."""
+    if len(post.text) <= WHOLE_POST:
+        return post
+    choices = windows(post.text)
+    if post.spans:
+        choices = [(a, b) for a, b in choices if any(a <= s and e <= b for s, e in post.spans)]
+    elif max(post.labels.get(head, 0) for head in ("attack", "hate", "toxicity")) > 0.2:
+        return post if len(post.text) < 420 else None
+    if not choices:
+        return None
+    start, end = random.choice(choices)
+    spans = post.spans and [(s - start, e - start) for s, e in post.spans if start <= s < end]
+    return replace(post, text=post.text[start:end], spans=spans, rewrites=[])
+
+
+def misspelt(post: Post, random: Random) -> Post:
+    """One word, from a span if there is one, with a typo or a disguise."""
+    start, end = random.choice(post.spans or [(0, len(post.text))])
+    words = [word for word in WORD.finditer(post.text, start, end) if len(word[0]) > 3]
+    if not words:
+        return post
+    word = random.choice(words)
+    at = random.randrange(word.start() + 1, word.end() - 1)
+    text = post.text
+    start, end, new = random.choice(
+        [
+            (at, at + 2, text[at + 1] + text[at]),
+            (at, at + 1, ""),
+            (at, at + 1, text[at].translate(_SYMBOLS)),
+            (at, at, random.choice([" ", text[at]])),
+            (word.end(), word.end() + text[word.end() :].startswith(" "), ""),
+            (word.start() - text[: word.start()].endswith(" "), word.start(), ""),
+        ]
+    )
+    shift = len(new) - (end - start)
+    spans = post.spans and [
+        (a + shift * (a > start), b + shift * (b > start)) for a, b in post.spans
+    ]
+    return replace(post, text=text[:start] + new + text[end:], spans=spans, rewrites=[])
+
+
+def surrounded(post: Post, ordinary: str, random: Random) -> Post:
+    """The post before or after harmless text, with or without punctuation between them."""
+    labels = {head: v for head, v in post.labels.items() if head not in _SINGLE_TEXT_HEADS}
+    if random.random() < 0.4:
+        return Post(f"{post.text} {ordinary}", post.split, labels, post.spans)
+    prefix = (ordinary.rstrip(".!? ") if random.random() < 0.4 else ordinary) + " "
+    spans = post.spans and [(a + len(prefix), b + len(prefix)) for a, b in post.spans]
+    return Post(prefix + post.text, post.split, labels, spans)
+
+
+def half_typed(post: Post, random: Random) -> Post:
+    """The start of a harmless post, which is harmless too."""
+    text = post.text[: random.randint(1, len(post.text))]
+    return Post(text, post.split, {"attack": 0.0, "hate": 0.0, "threat": 0.0})
+
+
+def broken(text: str, random: Random) -> str:
+    """A sentence with words missing, as careless deleting leaves it."""
+    words = list(WORD.finditer(text))
+    after_article = [
+        i for i in range(1, len(words)) if words[i - 1][0].lower() in ("a", "an", "the", "such")
+    ]
+    if len(words) < 3:
+        return text[: len(text) // 2]
+    first = random.choice(after_article or range(1, len(words)))
+    last = min(len(words) - 1, first + random.choice([0, 1, 1, 2]))
+    return text[: words[first].start()].rstrip() + text[words[last].end() :]

@@ -1,0 +1,62 @@
+"""Rebuilds the lexicon that normalising and language detection use.
+
+Run `python -m tonedown_models.training.word_lists [DATA]`, then retrain: it changes model input.
+"""
+
+import gzip
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import regex
+
+from tonedown_models.corpora.files import CorpusFiles
+from tonedown_models.corpora.registry import Corpora, load_public, rows_of, without_overlap
+from tonedown_models.text.lexicon import LEXICON_FILE, WORD
+from tonedown_models.text.normalise import LINK, MENTION
+
+_NOT_PROSE = regex.compile(rf"{LINK}|{MENTION}|#\w+|\S*[*\d]\S*")
+_READABLE = regex.compile(r"(?!.*(.)\1\1)(?:[a-z]+|\p{Devanagari}+)")
+# Identities, dialect and everyday words that raters often marked along with an attack.
+_NOT_ROUGH = {
+    *("gay", "gays", "homosexuals", "mexican", "mexicans", "syndrome"),
+    *("yo", "peter", "duck", "bbc", "finger", "sheet", "crow", "bald", "kick", "kicked"),
+}
+
+
+def _count(texts: Iterable[str]) -> Counter[str]:
+    words = (w for text in texts for w in set(WORD.findall(_NOT_PROSE.sub(" ", text).lower())))
+    return Counter(filter(_READABLE.fullmatch, words))
+
+
+def _training_words(corpora: Corpora, *names: str) -> Counter[str]:
+    return _count(post.text for name in names for post in rows_of(corpora, name, "train"))
+
+
+def _usually_marked(corpora: Corpora) -> set[str]:
+    posts = rows_of(corpora, "toxic_spans", "train")
+    seen = _count(post.text for post in posts)
+    marked = _count(" ".join(p.text[a:b] for a, b in p.spans or []) for p in posts)
+    return {word for word, count in marked.items() if count >= 4 and count > 0.45 * seen[word]}
+
+
+def build_word_lists(data: Path | None) -> dict[str, list[str]]:
+    corpora = without_overlap(load_public(data))
+    counts = _training_words(corpora, *corpora)
+    words = [word for word, count in counts.most_common() if count >= 3]
+    listed = {str(row["text"]) for row in CorpusFiles("lexicons", data).rows("profanity_en.csv")}
+    rough = (listed | _usually_marked(corpora)) - _NOT_ROUGH
+    indian = _training_words(corpora, "thar", "hinglish_top")
+    english = _training_words(corpora, "goemotions", "cad", "toxic_spans", "dynahate")
+    return {
+        "words": words,
+        "rough": [word for word in words if word in rough],
+        "hinglish": [w for w in words if w.isascii() and indian[w] > 2 + 3 * english[w]],
+    }
+
+
+if __name__ == "__main__":
+    lists = build_word_lists(Path(sys.argv[1]) if sys.argv[1:] else None)
+    LEXICON_FILE.write_bytes(gzip.compress(json.dumps(lists).encode(), mtime=0))
