@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar, cast
 
 from gevent import monkey
 from gevent.threadpool import ThreadPool
@@ -29,10 +29,10 @@ class NativeThreads:
         if not monkey.is_module_patched("threading") or threading.get_native_id() != _LOOP_THREAD:
             return work(*args, **kwargs)
         # gevent would report an exception that left the thread as a failure of its own.
-        outcome: T | Exception = self._pool.spawn(attempt, work, *args, **kwargs).get()
+        outcome = self._pool.spawn(lambda: attempt(work, *args, **kwargs)).get()
         if isinstance(outcome, Exception):
             raise outcome
-        return outcome
+        return cast(T, outcome)
 
 
 def attempt(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | Exception:

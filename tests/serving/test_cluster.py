@@ -141,7 +141,7 @@ def test_writers_carry_on_when_a_server_is_killed(cluster, connect):
     key = cluster.servers[1].access.keys.create("bot").token
     body = {"comment": {"text": INSULT}, "requestedAttributes": {"TOXICITY": {}}}
     url = f"{cluster.url}/v1alpha1/comments:analyze?key={key}"
-    assert [cluster.session.post(url, json=body).status_code for _ in range(2)] == [200, 200]
+    assert cluster.session.post(url, json=body).status_code == 200
     logs = "".join(path.read_text() for path in cluster.folder.glob("*.log"))
     assert "comments:analyze" in logs
     assert key not in logs

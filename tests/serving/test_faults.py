@@ -71,6 +71,21 @@ def test_a_disk_that_takes_no_more_acknowledges_nothing(server, join):
     assert recorded(server, writer) == 1
 
 
+def test_a_database_file_that_is_gone_acknowledges_nothing(server, join, connect):
+    client, writer, auth = join()
+    assert client.call("event", event()) == OK
+    path = server.home / "tonedown.db"
+    moved = path.rename(server.home / "moved")
+    try:
+        assert client.call("event", event())["error"]["code"] == "unavailable"
+        assert connect(server, auth).draft(HARMLESS)["status"] == "checked"
+        assert not path.exists()
+    finally:
+        moved.rename(path)
+    assert client.call("event", event()) == OK
+    assert recorded(server, writer) == 2
+
+
 def test_a_killed_worker_is_replaced_and_loses_no_acknowledged_event(server, join, connect):
     client, writer, auth = join()
     assert [client.call("event", event()) for _ in range(10)] == [OK] * 10

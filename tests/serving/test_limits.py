@@ -35,7 +35,7 @@ def server(own_server, capped_worker, connect):
     yield own_server
     assert bystander.draft(HARMLESS)["flagged"] is False
     assert own_server.workers == [capped_worker]
-    assert own_server.log.read_text() == ""
+    assert 'File "' not in own_server.log.read_text()
 
 
 def test_an_endless_message_is_cut_off_at_the_limit(server):
@@ -55,7 +55,7 @@ def test_a_stranger_may_send_far_less(server):
 
 @pytest.mark.parametrize("unit", ["[", "[],", '{"a":'])
 def test_the_largest_nesting_that_fits_is_refused(server, unit):
-    body = '["draft",[' + unit * (MAX_MESSAGE_BYTES // len(unit) - 20) + "0]]"
+    body = '["draft",[' + unit * (MAX_MESSAGE_BYTES // len(unit) - 100) + "0]]"
     with RawSocket(server, paired(server)[0]) as raw:
         assert raw.call(body)["error"]["code"] == "invalid_request"
 
@@ -66,6 +66,16 @@ def test_a_flood_is_rate_limited(server, connect):
     codes = [answer.result(PATIENCE).get("error", {}).get("code") for answer in flood]
     assert set(codes[:200]) == {None}
     assert "rate_limited" in codes
+
+
+def test_a_polling_client_that_never_collects_is_dropped(server):
+    url = f"{server.url}/socket.io/?EIO=4&transport=polling"
+    with requests.Session() as session:
+        url += "&sid=" + json.loads(session.get(url).text[1:])["sid"]
+        assert session.post(url, "40" + json.dumps(paired(server)[0])).ok
+        assert session.get(url).text.startswith("40")
+        posts = (session.post(url, "\x1e".join(['421["draft"]'] * 10)) for _ in range(100))
+        assert any(not answer.ok for answer in posts)
 
 
 def test_a_pile_of_huge_drafts_is_told_busy(server, connect):

@@ -46,7 +46,7 @@ def test_damaged_weights_are_named_in_one_line(tmp_path):
     weights = shutil.copytree(SHIPPED, tmp_path / "weights", ignore=shutil.ignore_patterns("gen*"))
     damaged = next(weights.glob("encoder/*.onnx"))
     damaged.write_bytes(damaged.read_bytes()[:1000])
-    server = ScratchServer(tmp_path / "home", "--models", str(weights))
+    server = ScratchServer(tmp_path / "home", "--models", str(weights), "--workers", "2")
     with pytest.raises(RuntimeError):
         server.start()
     [line] = server.log.read_text().splitlines()

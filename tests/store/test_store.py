@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -37,7 +39,8 @@ def test_each_installation_has_a_lasting_private_secret(settings, store, tmp_pat
     ("url", "message"),
     [
         ("nonsense", "not a database URL"),
-        ("mysql://db/tonedown", "PostgreSQL or SQLite"),
+        ("mysql://db/tonedown", "PostgreSQL or a SQLite file"),
+        ("sqlite://", "PostgreSQL or a SQLite file"),
         ("sqlite:///{}/missing/db", "unable to open"),
         ("sqlite:///{}/notes.txt", "not a database"),
         ("postgresql://me:hunter2@/db?host={}", "cannot be used"),
@@ -80,3 +83,26 @@ def test_a_worker_that_missed_news_refreshes_everything(store, monkeypatch):
             announce(session, topic, "subject")
     news.poll()
     assert heard == [None]
+
+
+WRITERS_ON_NEW_CONNECTIONS = """
+from gevent import monkey; monkey.patch_all()
+import gevent
+from tonedown.settings import Settings
+from tonedown.store import Store
+from tonedown.store.changes import announce
+
+def write():
+    with store.write() as session:
+        announce(session, "topic")
+
+store = Store.open(Settings.from_environment())
+for _ in range(30):
+    store.close()
+    gevent.joinall([gevent.spawn(write) for _ in range(6)], raise_error=True)
+"""
+
+
+def test_a_writer_that_waits_for_the_lock_does_not_stall_the_one_that_holds_it(settings):
+    command = [sys.executable, "-c", WRITERS_ON_NEW_CONNECTIONS]
+    subprocess.run(command, env={"TONEDOWN_HOME": str(settings.home)}, check=True)

@@ -71,7 +71,9 @@ class Limiter:
 
     def is_shared(self) -> bool | None:
         """Whether Redis answers; None where there is none."""
-        return self._shared and self._shared.take("probe", Rate(1, 1), 0) is not None
+        if self._shared is None:
+            return None
+        return self._shared.take("probe", Rate(1, 1), cost=0) is not None
 
 
 class SharedBuckets:

@@ -80,7 +80,7 @@ class Drafts:
         threshold = job.config.threshold_for(draft)
         if len(draft.text) <= SHORT_DRAFT and not draft.parent:
             job.ticket = Ticket(connection.sid, draft.text, threshold)
-            self._scheduler.short_drafts.submit(job.ticket, previous and previous.ticket)
+            self._scheduler.short_drafts.submit(job.ticket, previous.ticket if previous else None)
         if previous:
             self.cancel(previous)
         if job.ticket:

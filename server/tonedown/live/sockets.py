@@ -29,6 +29,7 @@ from tonedown.settings import MAX_MESSAGE_BYTES
 
 MESSAGE_RATE = Rate(per_second=50, burst=200)
 MAX_TRANSPORTS = MAX_CONNECTIONS + 500
+MAX_UNCOLLECTED = 500
 STRANGER_SECONDS = 10
 DRAIN_SECONDS = 10
 
@@ -104,6 +105,17 @@ class Sockets:
             self._roster.remove(connection)
             for job in list(connection.newest.values()):
                 self._drafts.cancel(job)
+            gevent.spawn_later(STRANGER_SECONDS, self._close_stranger, self._transport_of(sid))
+
+    def _transport_of(self, sid: str) -> str:
+        transport: str = self._server.manager.eio_sid_from_sid(sid, "/")
+        return transport
+
+    def _close_if_not_reading(self, sid: str) -> None:
+        """A WebSocket pushes back, but a long-polling client can post and never collect."""
+        transport = self._transports.sockets.get(self._transport_of(sid))
+        if transport and not transport.upgraded and transport.queue.qsize() > MAX_UNCOLLECTED:
+            transport.close(wait=False, abort=True)
 
     def _close_revoked(self, _id: str | None) -> None:
         for connection in self._roster:
@@ -111,14 +123,13 @@ class Sockets:
 
     def _close_if_revoked(self, connection: Connection) -> None:
         if self._services.access.is_revoked(connection.writer):
-            transport = self._server.manager.eio_sid_from_sid(connection.sid, "/")
             connection.emit("revoked", {})
             self._server.disconnect(connection.sid)
-            gevent.spawn_later(STRANGER_SECONDS, self._close_stranger, transport)
 
     def _message(self, sid: str, name: str | None, payload: object) -> Payload:
         self._answering += 1
         try:
+            self._close_if_not_reading(sid)
             connection = self._roster.get(sid)
             if connection is None:
                 raise Refusal("unavailable", "This connection has closed.")
@@ -164,7 +175,7 @@ def _socketio_server(app: Flask, polling: bool) -> Any:
         "logger": _quiet_logger(),
         "engineio_logger": _quiet_logger(),
     }
-    return SocketIO(app, **options).server
+    return SocketIO(app, **options).server  # type: ignore[attr-defined]
 
 
 def _quiet_logger() -> logging.Logger:

@@ -8,6 +8,7 @@ import logging
 import os
 import resource
 import shutil
+import signal
 import socket
 import sys
 import tempfile
@@ -38,21 +39,25 @@ logger = logging.getLogger(__name__)
 def run(settings: Settings, listener: socket.socket) -> None:
     _raise_file_limit()
     master = os.getpid()
-    scratch = tempfile.mkdtemp(
-        prefix="tonedown-", dir=_MEMORY if os.access(_MEMORY, os.W_OK) else None
-    )
+    memory = _MEMORY if os.access(_MEMORY, os.W_OK) else None
+    scratch = tempfile.mkdtemp(prefix="tonedown-", dir=memory)
     if settings.workers > 1:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
+    application = _Application(settings, listener.detach(), scratch)
     try:
-        _Master(_Application(settings, listener.detach(), scratch)).run()
+        Arbiter(application).run()
     finally:
         if os.getpid() == master:  # Workers leave through here too.
+            failure = application.failure.exists() and application.failure.read_text()
             shutil.rmtree(scratch, ignore_errors=True)
+            if failure:
+                raise Refusal("unavailable", failure)
 
 
 class _Application(BaseApplication):
     def __init__(self, settings: Settings, listener: int, scratch: str) -> None:
         self.settings = settings
+        self.failure = Path(scratch, "failure")  # Why the first workers could not start.
         self._options: dict[str, Any] = {
             "bind": f"fd://{listener}",
             "workers": settings.workers,
@@ -75,12 +80,6 @@ class _Application(BaseApplication):
             self.cfg.set(name, value)
 
 
-class _Master(Arbiter):
-    def halt(self, reason: str | None = None, exit_status: int = 0) -> None:
-        logging.disable()  # A worker that could not start has already said why, in plain words.
-        super().halt(reason, min(exit_status, 1))
-
-
 class _GeventWorker(GeventWorker):
     _worker: "Worker | None" = None
 
@@ -94,13 +93,14 @@ class _GeventWorker(GeventWorker):
                 self._worker.print_start_link()
         except Refusal as refusal:
             if self.age <= self.cfg.workers:
-                print(f"Error: {refusal.message}", file=sys.stderr)
-                sys.exit(Arbiter.WORKER_BOOT_ERROR)
+                self.app.failure.write_text(refusal.message)
+                os.kill(self.ppid, signal.SIGTERM)
+                sys.exit(0)
             # A replacement that cannot start must not take down the workers that are running.
             logger.error("A new worker cannot start, and will try again. %s", refusal.message)
             time.sleep(_RESPAWN_SECONDS)
             sys.exit(1)
-        self.wsgi = self._worker.app
+        self.wsgi: Any = self._worker.app
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         if self._worker and self.alive:

@@ -1,14 +1,18 @@
 """One serving process, under either server. gevent must have patched the standard library."""
 
+import gc
 import logging
+import sys
 import threading
 from types import TracebackType
 
 import gevent
+from engineio.packet import Packet
 
 from tonedown.access.invites import invite_link
 from tonedown.app import create_app
 from tonedown.errors import Refusal
+from tonedown.live.packets import FlatJson
 from tonedown.live.sockets import Sockets
 from tonedown.services import services
 from tonedown.settings import Settings
@@ -21,12 +25,16 @@ class Worker:
     def __init__(self, settings: Settings) -> None:
         """Returns once it is ready to check; a `Refusal` tells the operator why it cannot."""
         gevent.get_hub().print_exception = _log_escaped  # type: ignore[method-assign, assignment]
+        # Engine.IO also tries each packet as JSON. Its setting holds for the whole process.
+        Packet.json = FlatJson
         self.app = create_app(settings)
         self._services = services(self.app)
         try:
             self._services.scheduler.engine.check("Ready.")
         except WeightsError as error:
             raise Refusal("unavailable", str(error)) from None
+        gc.freeze()  # Or each full collection walks all that was imported, and stalls verdicts.
+        sys.setswitchinterval(0.001)  # A verdict takes the GIL several times.
         self._stopped = threading.Event()
         gevent.spawn(self._services.changes.watch, self._stopped)
 

@@ -84,10 +84,10 @@ def _engine(settings: Settings) -> Engine:
         url = make_url(settings.database_url) if settings.database_url else _default(settings.home)
     except (exc.ArgumentError, ValueError):
         raise Refusal("unavailable", "TONEDOWN_DATABASE_URL is not a database URL.") from None
-    if url.get_backend_name() == "sqlite":
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return sqlite_engine(url, PATIENCE_SECONDS)
     if url.get_backend_name() not in ("postgres", "postgresql"):
-        raise Refusal("unavailable", "TONEDOWN_DATABASE_URL must name PostgreSQL or SQLite.")
+        raise Refusal("unavailable", "TONEDOWN_DATABASE_URL must name PostgreSQL or a SQLite file.")
     try:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),

@@ -2,9 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.exc import DisconnectionError
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from tonedown.threads import NativeThreads
 
@@ -44,6 +47,8 @@ def sqlite_engine(url: URL, patience: float) -> Engine:
         connect_args={"factory": _Connection, "timeout": patience, "isolation_level": None},
     )
 
+    _follow_the_file(engine, Path(url.database or ""))
+
     @event.listens_for(engine, "connect")
     def configure(connection: _Connection, _record: object) -> None:
         for pragma in (
@@ -52,7 +57,9 @@ def sqlite_engine(url: URL, patience: float) -> Engine:
             "foreign_keys=ON",
             "secure_delete=ON",
         ):
-            connection.cursor().execute(f"PRAGMA {pragma}")
+            # Left open, the cursor would be freed later on the event loop, which would then wait
+            # for whatever this connection's thread is waiting for.
+            connection.cursor().execute(f"PRAGMA {pragma}").close()
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
@@ -61,3 +68,26 @@ def sqlite_engine(url: URL, patience: float) -> Engine:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
     return engine
+
+
+def _follow_the_file(engine: Engine, path: Path) -> None:
+    """SQLite would go on committing to a deleted file, or start an empty one in its place."""
+    opened = False
+
+    def identity() -> int | None:
+        try:
+            return path.stat().st_ino
+        except OSError:
+            return None
+
+    @event.listens_for(engine, "do_connect")
+    def never_create_it_again(*_arguments: object) -> None:
+        if opened and identity() is None:
+            raise sqlite3.OperationalError(f"{path} is missing")
+
+    @event.listens_for(engine, "checkout")
+    def reconnect_if_it_moved(_connection: object, entry: ConnectionPoolEntry, _: object) -> None:
+        nonlocal opened
+        opened = True
+        if entry.info.setdefault("file", file := identity()) != file:
+            raise DisconnectionError
