@@ -26,14 +26,14 @@ def test_the_mode_changes_what_is_shown_without_a_reload(compose, writer):
 
 def test_a_pure_attack_gets_advice_and_can_be_removed(compose, editor):
     form = compose(editor)
-    form.write(f"{HARMLESS} {PURE_INSULT}")
+    form.write(PURE_INSULT)
     form.open_card()
     expect(form.card.locator(".advice")).not_to_be_empty()
     form.button("Remove the sentence").click()
-    form.expect_text(HARMLESS)
-    form.settle()
+    expect(form.host).to_have_attribute("data-state", "idle")
+    assert form.text() == ""
     form.keyboard.press("Control+z")
-    form.expect_text(f"{HARMLESS} {PURE_INSULT}")
+    form.expect_text(PURE_INSULT)
 
 
 def test_a_dismissed_warning_stays_away_for_this_draft_only(compose):

@@ -69,6 +69,8 @@ export class Assistant implements Surroundings {
 
   #follow(focused: Element | null): void {
     if (this.#running.signal.aborted || this.#view?.contains(focused)) return;
+    let root = focused?.getRootNode();
+    for (; root instanceof ShadowRoot; root = root.host.getRootNode()) this.#listenWithin(root);
     const element = editableAround(focused);
     const wanted = element && (this.options.covers?.(element) ?? true) && mayRead(element);
     const session = wanted ? this.#sessionFor(element) : undefined;
@@ -99,8 +101,6 @@ export class Assistant implements Surroundings {
       gone.stop();
     }
     this.#sessions = [session, ...others.filter((other) => other.field.element.isConnected)];
-    const root = element.getRootNode();
-    if (root instanceof ShadowRoot) this.#listenWithin(root);
     return session;
   }
 
@@ -128,8 +128,8 @@ export class Assistant implements Surroundings {
   #key(event: KeyboardEvent): void {
     const [target] = event.composedPath();
     if (!event.isTrusted || this.#view?.key(event)) return;
-    // Focus can reach a field unheard, as when it moves within a shadow root that is new to us.
-    this.#follow(focusedElement());
+    // Some editors become editable only after they get focus.
+    if (!this.#sessions[0]?.attended) this.#follow(focusedElement());
     const [session] = this.#sessions;
     if (session && editableAround(target) === session.field.element) {
       this.#posts.key(event, session);

@@ -76,14 +76,15 @@ export class Session {
     const text = this.field.read();
     const composed = this.#wasComposing && !this.input.composing;
     this.#wasComposing = this.input.composing;
-    if (text === this.#text && !composed) return;
+    const unchanged = text === this.#text;
+    if (unchanged && !composed) return;
     if (this.input.undoing && this.replacer.isHalfUndone(text)) {
       this.input.undoing = false;
       void this.replacer.finishUndo().then(() => this.read(true));
       return;
     }
     this.#text = text;
-    const typed = this.input.causedChange() || byWriter;
+    const typed = this.input.causedChange() || byWriter || (composed && unchanged);
     if (!text.trim()) {
       this.end();
       return;

@@ -1,5 +1,5 @@
 /** The events that only a person can cause. `input` is not one: `execCommand` fires it as trusted. */
-const EDITING = ["beforeinput", "keydown", "paste", "cut", "drop", "compositionend"];
+const EDITING = ["beforeinput", "keydown", "paste", "cut", "drop"];
 /** How long an editor may take to apply an input. */
 const APPLY_MS = 2000;
 
@@ -13,16 +13,16 @@ export class RealInput {
   #used = false;
 
   constructor(field: HTMLElement, signal: AbortSignal) {
-    const listen = (type: string, listener: (event: Event) => void): void =>
-      field.addEventListener(type, (event) => event.isTrusted && listener(event), {
-        capture: true,
-        signal,
-      });
-    for (const type of EDITING) listen(type, (event) => this.#hear(event));
+    const options = { capture: true, signal };
+    for (const type of EDITING) {
+      field.addEventListener(type, (event) => event.isTrusted && this.#hear(event), options);
+    }
+    // Chromium does not mark a real compositionend as trusted.
     for (const type of ["compositionstart", "compositionend", "blur"]) {
-      listen(type, () => {
-        this.composing = type === "compositionstart";
-      });
+      const follow = (event: Event): void => {
+        this.composing = type === "compositionstart" && event.isTrusted;
+      };
+      field.addEventListener(type, follow, options);
     }
   }
 

@@ -44,7 +44,9 @@ export function willPost(key: KeyboardEvent, field: HTMLElement): boolean {
   const form = formOf(field);
   const composer = lineage(field).find((box) => postButtons(box).length);
   return !(composer ? postButtons(composer) : []).some(
-    (button) => wording(button) && ((form && formOf(button) === form) || isNear(button, field)),
+    (button) =>
+      /\p{L}/u.test(wording(button)) &&
+      ((form && formOf(button) === form) || isNear(button, field)),
   );
 }
 

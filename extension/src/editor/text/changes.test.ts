@@ -39,7 +39,10 @@ test("an edit inside a span drops it", () => {
 });
 
 test("a caret keeps its place, or moves to the end of the edit that it was in", () => {
-  const edits = [{ start: 4, end: 9, replacement: "there" }, { start: 12, end: 15, replacement: "" }];
+  const edits = [
+    { start: 4, end: 9, replacement: "there" },
+    { start: 12, end: 15, replacement: "" },
+  ];
   expect([2, 6, 10, 13, 20].map((caret) => shiftCaret(caret, edits))).toEqual([2, 9, 10, 12, 17]);
 });
 
@@ -56,9 +59,13 @@ test("word edits give the same text as the edit that they came from", () => {
 
 test("word edits leave a mention in the middle of a rewrite alone", () => {
   const text = "shut up @alice you fool";
-  const edits = wordEdits(text, [{ start: 0, end: text.length, replacement: "please @alice stop" }]);
-  expect(edits.map(({ start, end, replacement }) => [text.slice(start, end), replacement])).toEqual([
-    ["shut up", "please"],
-    ["you fool", "stop"],
+  const edits = wordEdits(text, [
+    { start: 0, end: text.length, replacement: "please @alice stop" },
   ]);
+  expect(edits.map(({ start, end, replacement }) => [text.slice(start, end), replacement])).toEqual(
+    [
+      ["shut up", "please"],
+      ["you fool", "stop"],
+    ],
+  );
 });

@@ -104,7 +104,7 @@ function heading(title: string, aside?: Child): HTMLElement {
 function rewrite(fix: Fix, scale: Scale, actions: CardActions): HTMLElement {
   const intensity = fix.intensity ?? 1;
   const when = fix.partial ? " with all fixed" : "";
-  const name = `Use rewrite: ${outcome(fix)} (${spoken(intensity, scale)}${when})`;
+  const name = `Use rewrite: ${outcome(fix) || "leave the sentence out"} (${spoken(intensity, scale)}${when})`;
   return button(
     { class: "rewrite", "aria-label": name },
     () => actions.accept(fix),

@@ -35,12 +35,13 @@ export class Card {
   }
 
   /** Below the anchor, or above if only that fits. In a small frame it covers the field. */
-  moveTo(anchor: DOMRect): void {
+  moveTo(anchor: DOMRect, align: "left" | "right"): void {
     const { offsetWidth: width, offsetHeight: height, style } = this.element;
     const within = (start: number, last: number): number => Math.max(GAP, Math.min(start, last));
     const [below, above] = [anchor.bottom + GAP, anchor.top - GAP - height];
     const lowest = innerHeight - GAP - height;
-    style.left = `${within(anchor.left - 2 * GAP, innerWidth - 2 * GAP - width)}px`;
+    const left = align === "left" ? anchor.left - 2 * GAP : anchor.right + GAP - width;
+    style.left = `${within(left, innerWidth - 2 * GAP - width)}px`;
     style.top = `${within(below > lowest && above >= GAP ? above : below, lowest)}px`;
   }
 

@@ -15,7 +15,9 @@ export function diff(fix: Fix): HTMLElement {
   for (const edit of wordEdits(fix.text, fix.edits)) {
     shown.append(shortened(fix.text.slice(position, edit.start), position > start, true));
     const old = fix.text.slice(edit.start, edit.end);
-    if (old) shown.append(element("del", {}, old));
+    // A struck-out space would glue the word to the one before it.
+    const spaced = /^ \S/.test(old) && !edit.replacement;
+    if (old) shown.append(spaced ? " " : "", element("del", {}, spaced ? old.slice(1) : old));
     if (edit.replacement) shown.append(element("ins", {}, edit.replacement));
     position = edit.end;
   }

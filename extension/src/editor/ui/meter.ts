@@ -23,7 +23,7 @@ export class Meter {
     this.element.hidden = true;
   }
 
-  show(draft: Draft, area: DOMRect, rightToLeft: boolean): void {
+  show(draft: Draft, area: DOMRect, rightToLeft: boolean, textBottom: number): void {
     if (draft !== this.#draft) this.#reading = { name: "Checking", label: "", level: "0" };
     this.#draft = draft;
     if (draft.status !== "checking") this.#reading = this.#read(draft);
@@ -34,11 +34,11 @@ export class Meter {
       meter.setAttribute("aria-label", name);
     }
     meter.dataset.level = this.#reading.level;
-    // In a low field the words would cover the line being typed.
-    const label = area.height < 2.5 * HEIGHT ? "" : this.#reading.label;
+    const top = Math.max(area.bottom - MARGIN - HEIGHT, area.top + (area.height - HEIGHT) / 2);
+    // Words would cover the line being typed, once the draft reaches down to the meter.
+    const label = textBottom > top ? "" : this.#reading.label;
     if (this.#label.textContent !== label) this.#label.textContent = label;
     meter.hidden = area.width < 2 * HEIGHT || area.height < HEIGHT / 2;
-    const top = Math.max(area.bottom - MARGIN - HEIGHT, area.top + (area.height - HEIGHT) / 2);
     const side = rightToLeft ? area.left + MARGIN : area.right - MARGIN;
     meter.style.cssText = `top:${top}px;left:${side}px;translate:${rightToLeft ? 0 : -100}%`;
   }

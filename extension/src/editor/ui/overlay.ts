@@ -7,6 +7,9 @@ import type { Meter } from "./meter";
 import { trackLayout } from "./tracker";
 import { Underlines } from "./underlines";
 
+/** A draft this long is taken to reach the meter, which saves laying all of it out again. */
+const FILLS_FIELD = 1000;
+
 interface Scene {
   field: Field;
   draft: Draft;
@@ -70,12 +73,18 @@ export class Overlay {
     const warnings = draft.underlined();
     const area = visibleArea(this.#clippers);
     const rightToLeft = getComputedStyle(field.element).direction === "rtl";
-    const boxes = warnings.length ? field.measure(warnings, layer.workshop) : [];
+    const { length } = draft.text;
+    const worded = draft.warnings.length > 0 || draft.intensity === null;
+    const ending = worded && length < FILLS_FIELD ? [{ start: length - 1, end: length }] : [];
+    const extents = [...warnings, ...ending];
+    const boxes = extents.length ? field.measure(extents, layer.workshop) : [];
+    const textBottom = boxes[warnings.length]?.at(-1)?.bottom ?? Number.POSITIVE_INFINITY;
     underlines.draw(warnings, boxes, area, selected);
-    meter.show(draft, area, rightToLeft);
+    meter.show(draft, area, rightToLeft, textBottom);
     meter.element.setAttribute("aria-expanded", String(card.open));
     if (!card.open) return;
     const underline = selected && underlines.boxOf(selected);
-    card.moveTo(underline ?? (meter.element.hidden ? area : meter.element.getBoundingClientRect()));
+    if (underline || meter.element.hidden) card.moveTo(underline ?? area, "left");
+    else card.moveTo(meter.element.getBoundingClientRect(), rightToLeft ? "left" : "right");
   }
 }

@@ -171,7 +171,7 @@ export class View {
 
   #signal(): void {
     const { dataset } = this.#layer.host;
-    const state = progress(this.#session, this.#overlay.pending && dataset.state === "checking");
+    const state = progress(this.#session, this.#overlay.pending && dataset.state !== "settled");
     const revision = String(this.#session?.checker.revision ?? 0);
     if (dataset.state !== state) dataset.state = state;
     if (dataset.revision !== revision) dataset.revision = revision;

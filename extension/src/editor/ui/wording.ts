@@ -21,10 +21,10 @@ export function score(intensity: number): string {
 type Explanation = [title: string, detail: string];
 
 const KINDS: Record<Kind, Explanation> = {
-  insult: ["This reads as an insult", "It attacks the person rather than what they said or did."],
+  insult: ["This reads as an insult", "It attacks the person, not their point."],
   hate: ["This reads as an attack on a group", "It puts people down for who they are."],
-  threat: ["This reads as a threat", "A reader could take it as a wish or a call to do harm."],
-  profanity: ["This swears at someone", "Aimed at a person, strong language lands as an attack."],
+  threat: ["This reads as a threat", "It can be taken as a wish or a call to do harm."],
+  profanity: ["This swears at someone", "Aimed at a person, strong language is an attack."],
 };
 
 export function explain(warning: Warning): Explanation {
