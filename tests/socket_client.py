@@ -1,11 +1,13 @@
 """A socket client for tests, which waits for what it needs instead of sleeping."""
 
 import itertools
+import select
 from collections import defaultdict
 from concurrent.futures import Future
 from queue import Queue
 
 import socketio
+import websocket
 
 PATIENCE = 60
 
@@ -16,12 +18,23 @@ class Refused(Exception):
         self.code = data["data"]["code"] if isinstance(data, dict) and "data" in data else None
 
 
+class OneThreadAtATime(websocket.WebSocket):
+    """The client reads and writes on two threads, which an OpenSSL connection cannot bear."""
+
+    def _recv(self, size):
+        if not self.is_ssl():
+            return super()._recv(size)
+        if not self.sock.pending():
+            select.select([self.sock], [], [], PATIENCE)
+        with self.lock:
+            return super()._recv(size)
+
+
 class SocketClient:
     def __init__(self, url, auth, origin=None, transports=("websocket",), **options):
         self._events = defaultdict(Queue)
         self._revisions = itertools.count(1)
-        if origin:
-            options["websocket_extra_options"] = {"origin": origin}
+        options["websocket_extra_options"] = {"origin": origin, "class_": OneThreadAtATime}
         self.socket = socketio.Client(**{"reconnection": False, "request_timeout": 30, **options})
         for event in ("config", "suggestions", "revoked", "disconnect", "connect_error"):
             self.socket.on(event, self._events[event].put)

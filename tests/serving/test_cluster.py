@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from queue import Queue
@@ -46,7 +47,8 @@ def cluster(tmp_path_factory):
         servers = [ScratchServer(folder / name, env=env) for name in "ab"]
         for server in servers:
             server.port = programs.free_port()
-            start(server)
+        with ThreadPoolExecutor() as pool:  # Together, so that both find the database empty.
+            list(pool.map(start, servers))
         start(programs.nginx(folder, nginx_port, [s.port for s in servers], folder / "pem"))
         yield SimpleNamespace(
             servers=servers,

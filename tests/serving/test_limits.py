@@ -48,9 +48,10 @@ def test_an_endless_message_is_cut_off_at_the_limit(server):
             )
 
 
-def test_a_stranger_may_send_far_less(server):
-    with RawSocket(server) as raw:
+def test_a_stranger_may_neither_send_much_nor_stay(server):
+    with RawSocket(server) as idle, RawSocket(server) as raw:
         assert raw.last_words("40" + json.dumps({"token": "a" * 100_000})) == []
+        assert idle.wire.recv() == "1"  # Engine.IO's goodbye, before its first ping
 
 
 @pytest.mark.parametrize("unit", ["[", "[],", '{"a":'])

@@ -4,12 +4,10 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 import gevent
 from flask import Flask
-from flask_socketio import SocketIO
 from socketio.exceptions import ConnectionRefusedError
 
 from tonedown import metrics
@@ -21,16 +19,12 @@ from tonedown.live.configs import Configs
 from tonedown.live.connection import Connection
 from tonedown.live.drafts import Drafts, Payload
 from tonedown.live.messages import Draft, Message, OptOut
-from tonedown.live.packets import MESSAGE, GuardedPacket
-from tonedown.live.roster import MAX_CONNECTIONS, Roster
-from tonedown.live.transport import WebSocket
+from tonedown.live.packets import MESSAGE
+from tonedown.live.roster import Roster
+from tonedown.live.transports import Transports, socketio_server
 from tonedown.services import Services
-from tonedown.settings import MAX_MESSAGE_BYTES
 
 MESSAGE_RATE = Rate(per_second=50, burst=200)
-MAX_TRANSPORTS = MAX_CONNECTIONS + 500
-MAX_UNCOLLECTED = 500
-STRANGER_SECONDS = 10
 DRAIN_SECONDS = 10
 
 logger = logging.getLogger(__name__)
@@ -49,14 +43,11 @@ class Sockets:
             "opt_out": self._opt_out,
             "forget": self._forget,
         }
-        self._server = _socketio_server(app, polling=services.settings.alone)
+        self._server = socketio_server(app, polling=services.settings.alone)
         self._server.on("connect", self._connect)
         self._server.on("disconnect", self._disconnect)
         self._server.on(MESSAGE, self._message)
-        self._transports = self._server.eio
-        self._transports.on("connect", partial(self._open, self._transports.handlers["connect"]))
-        driver = partial(WebSocket, admitted=self._admitted)
-        self._transports._async = {**self._transports._async, "websocket": driver}
+        self._transports = Transports(self._server, self._roster)
         services.changes.subscribe(ACCESS, self._close_revoked)
 
     def drain(self) -> None:
@@ -65,25 +56,12 @@ class Sockets:
         deadline = time.monotonic() + DRAIN_SECONDS
         while self._answering and time.monotonic() < deadline:
             gevent.sleep(0.02)
-        for transport in list(self._transports.sockets.values()):
-            transport.close(wait=False, abort=True)
-
-    def _open(self, accept: Callable[..., None], transport: str, environ: WSGIEnvironment) -> bool:
-        if self._services.draining or len(self._transports.sockets) > MAX_TRANSPORTS:
-            return False
-        accept(transport, environ)
-        gevent.spawn_later(STRANGER_SECONDS, self._close_stranger, transport)
-        return True
-
-    def _admitted(self, transport: str) -> bool:
-        return self._roster.get(self._server.manager.sid_from_eio_sid(transport, "/")) is not None
-
-    def _close_stranger(self, transport: str) -> None:
-        if transport in self._transports.sockets and not self._admitted(transport):
-            self._transports.sockets.pop(transport).close(wait=False)
+        self._transports.close_all()
 
     def _connect(self, sid: str, environ: WSGIEnvironment, auth: object) -> None:
         try:
+            if self._services.draining:
+                raise Refusal("unavailable", "The server is shutting down.")
             if not isinstance(auth, dict) or not auth.get("token"):
                 raise Refusal("unauthorized", 'Connect with auth={"token": ...}.')
             access = self._services.access
@@ -105,17 +83,7 @@ class Sockets:
             self._roster.remove(connection)
             for job in list(connection.newest.values()):
                 self._drafts.cancel(job)
-            gevent.spawn_later(STRANGER_SECONDS, self._close_stranger, self._transport_of(sid))
-
-    def _transport_of(self, sid: str) -> str:
-        transport: str = self._server.manager.eio_sid_from_sid(sid, "/")
-        return transport
-
-    def _close_if_not_reading(self, sid: str) -> None:
-        """A WebSocket pushes back, but a long-polling client can post and never collect."""
-        transport = self._transports.sockets.get(self._transport_of(sid))
-        if transport and not transport.upgraded and transport.queue.qsize() > MAX_UNCOLLECTED:
-            transport.close(wait=False, abort=True)
+            self._transports.socket_left(sid)
 
     def _close_revoked(self, _id: str | None) -> None:
         for connection in self._roster:
@@ -129,7 +97,7 @@ class Sockets:
     def _message(self, sid: str, name: str | None, payload: object) -> Payload:
         self._answering += 1
         try:
-            self._close_if_not_reading(sid)
+            self._transports.close_if_not_reading(sid)
             connection = self._roster.get(sid)
             if connection is None:
                 raise Refusal("unavailable", "This connection has closed.")
@@ -158,31 +126,6 @@ class Sockets:
         parse(Message, payload)
         self._services.nudges.forget(connection.writer)
         self._configs.refresh(connection.writer.id)
-
-
-def _socketio_server(app: Flask, polling: bool) -> Any:
-    """Handlers go on the server inside, since they need no Flask request around each keystroke."""
-    options: dict[str, Any] = {
-        "async_mode": "gevent",
-        "transports": ["polling", "websocket"] if polling else ["websocket"],
-        # A token lets a client in, and no cookie does, so another origin gains nothing.
-        "cors_allowed_origins": "*",
-        "cors_credentials": False,
-        "max_http_buffer_size": MAX_MESSAGE_BYTES,
-        # Under the 30 s after which a browser stops an extension's idle service worker.
-        "ping_interval": 20,
-        "serializer": GuardedPacket,
-        "logger": _quiet_logger(),
-        "engineio_logger": _quiet_logger(),
-    }
-    return SocketIO(app, **options).server  # type: ignore[attr-defined]
-
-
-def _quiet_logger() -> logging.Logger:
-    """Below this level the libraries log whole packets."""
-    quiet = logging.getLogger("tonedown.socketio")
-    quiet.setLevel(logging.ERROR)
-    return quiet
 
 
 def _as_refusal(error: Exception) -> Refusal:

@@ -16,7 +16,6 @@ from tonedown_models.results import Result
 
 BATCH_DRAFTS = 16
 BATCH_CHARACTERS = 1200
-SECOND_HELPING_CHARACTERS = 300
 MAX_WAITING = 2048
 
 
@@ -88,12 +87,9 @@ class Batcher:
         batch: list[Ticket] = []
         characters = 0
         with self._lock:
-            clients = self._waiting.clients
-            while self._waiting and len(batch) < BATCH_DRAFTS:
-                # Others wait for this batch to end, so one client's flood may not make it long.
-                room = BATCH_CHARACTERS if len(batch) < clients else SECOND_HELPING_CHARACTERS
-                if characters >= room:
-                    break
+            # Others wait for this batch to end, so one client's flood may not make it long.
+            room = min(self._waiting.clients, BATCH_DRAFTS)
+            while self._waiting and len(batch) < room and characters < BATCH_CHARACTERS:
                 ticket = self._waiting.pop()
                 if time.monotonic() - ticket.since > self._patience:
                     ticket.finish(Result.unchecked("busy"))

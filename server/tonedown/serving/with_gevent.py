@@ -10,7 +10,7 @@ from gevent.event import Event
 from gevent.pool import Pool
 from gevent.pywsgi import WSGIHandler, WSGIServer
 
-from tonedown.live.transport import SOCKET_KEY
+from tonedown.live.websocket import SOCKET_KEY
 from tonedown.serving.listening import MAX_OPEN_REQUESTS
 from tonedown.serving.worker import Worker
 from tonedown.settings import Settings
