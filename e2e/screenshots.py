@@ -12,7 +12,7 @@ from e2e.site import meter
 from tonedown.testing import ScratchServer, Writer, settled
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
-POINT_OUT = "element => element.style.cssText += 'outline: 3px solid #e2604f; outline-offset: 4px'"
+POINT_OUT = "element => element.style.cssText += 'outline: 3px solid #e2604f; outline-offset: 2px; margin: 6px'"
 
 
 def playground(writer):
@@ -25,7 +25,7 @@ def playground(writer):
     expect(page.get_by_role("button", name="Use rewrite").first).to_be_visible()
     page.mouse.move(0, 0)
     card = page.get_by_role("dialog").bounding_box()
-    height = max(card["y"] + card["height"] + 32, 560)
+    height = max(card["y"] + card["height"] + 28, 560)
     clip = {"x": 0, "y": 0, "width": page.viewport_size["width"], "height": height}
     page.screenshot(path=IMAGES / "card.png", clip=clip, animations="disabled")
     page.keyboard.press("Escape")
@@ -49,11 +49,11 @@ def popup(writer):
 
 def chrome_install(writer):
     page = writer.context.new_page()
-    page.set_viewport_size({"width": 960, "height": 400})
+    page.set_viewport_size({"width": 960, "height": 440})
     page.goto("chrome://extensions")
-    page.get_by_role("button", name="Developer mode").click()
-    for name in ("Developer mode", "Load unpacked"):
-        page.get_by_role("button", name=name).evaluate(POINT_OUT)
+    page.locator("#devMode").click()
+    for control in ("#devMode", "#loadUnpacked"):
+        page.locator(control).evaluate(POINT_OUT)
     page.mouse.move(0, 0)
     page.screenshot(path=IMAGES / "install-chrome.png", animations="disabled")
 
@@ -61,13 +61,11 @@ def chrome_install(writer):
 def firefox_install(profile):
     profile.mkdir()
     with launch_firefox(profile) as firefox:
-        firefox.install()
         tab = firefox.open("about:debugging#/runtime/this-firefox")
-        tab.until("document.body.textContent.includes('Tonedown')")
         tab.until(
             f"({POINT_OUT})(document.querySelector('.qa-temporary-extension-install-button'))"
         )
-        clip = {"type": "box", "x": 0, "y": 0, "width": 1200, "height": 520}
+        clip = {"type": "box", "x": 0, "y": 0, "width": 1040, "height": 340}
         picture = tab.send("browsingContext.captureScreenshot", clip=clip)["data"]
         (IMAGES / "install-firefox.png").write_bytes(base64.b64decode(picture))
 

@@ -60,8 +60,8 @@ def test_the_popup_stops_and_resumes_checking_without_a_reload(writer, wire, swi
     expect(page.locator(".underline")).to_have_count(0)
     write(page, SECRET).fill("")
     control.click()
-    writer.set_mode("rewrite")
-    write(page, INSULT)
+    writer.await_mode("rewrite")
+    page.get_by_label("Comment").press_sequentially(INSULT)
     assert underlined(page)
     assert not wire.carried(SECRET)
 

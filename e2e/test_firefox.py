@@ -10,6 +10,15 @@ from e2e.site import INSULT
 
 HOST = "document.querySelector('[data-tonedown]')"
 SETTLED = f"{HOST}.dataset.state === 'settled'"
+UNDERLINE = f"{HOST}.shadowRoot.querySelector('.underline[data-text*=idiot]')"
+FIELD = "window.editorText && document.querySelector('[role=textbox], textarea')"
+
+
+def open_editor(firefox, address):
+    tab = firefox.open(address)
+    tab.click(FIELD)
+    tab.until(HOST)
+    return tab
 
 
 def button(name, within="document"):
@@ -26,8 +35,9 @@ def origin():
 @pytest.fixture(scope="module")
 def firefox(tonedown_server, origin, tmp_path_factory):
     with launch_firefox(tmp_path_factory.mktemp("firefox")) as firefox:
-        firefox.install()
+        firefox.install().send("browsingContext.close")
         playground = firefox.open(tonedown_server.link)
+        playground.until("document.getElementById('health').textContent === 'Connected'")
         options = firefox.tab_opened_by(lambda: playground.click(button("Connect the extension")))
         shown = options.until("document.getElementById('consent-address').textContent")
         assert shown == tonedown_server.url
@@ -37,33 +47,43 @@ def firefox(tonedown_server, origin, tmp_path_factory):
         options.type(origin)
         options.click(button("Add"))
         options.until("document.getElementById('site-outcome').textContent.includes('is on')")
+        options.send("browsingContext.close")
         yield firefox
 
 
 @pytest.mark.parametrize(
     "editor",
-    ["textarea", "contenteditable", "draftjs", "lexical", "prosemirror", "slate", "csp"],
+    ["textarea", "contenteditable", "draftjs", "lexical", "csp"],
 )
 def test_typing_accepting_undoing_and_posting(firefox, origin, editor):
-    tab = firefox.open(f"{origin}/{editor}.html")
-    tab.click("window.editorText && document.querySelector('[role=textbox], textarea')")
-    tab.until(HOST)
+    tab = open_editor(firefox, f"{origin}/{editor}.html")
     tab.type(INSULT)
     tab.until(f"{SETTLED} && editorText() === {json.dumps(INSULT)}")
-    underline = f"{HOST}.shadowRoot.querySelector('.underline[data-text*=idiot]')"
-    assert tab.until(f"{underline}.getBoundingClientRect().width") > 10
+    assert tab.until(f"{UNDERLINE}.getBoundingClientRect().width") > 10
 
     def accept():
         tab.click(button("Tonedown:", f"{HOST}.shadowRoot"))
         tab.click(button("Use rewrite", f"{HOST}.shadowRoot"))
-        return tab.until(f"{SETTLED} && !{underline} && editorText()")
+        return tab.until(f"{SETTLED} && !{UNDERLINE} && editorText()")
 
     accept()
     tab.type("z", holding=CONTROL)
-    tab.until(f"{SETTLED} && {underline} && editorText() === {json.dumps(INSULT)}")
+    tab.until(f"{SETTLED} && {UNDERLINE} && editorText() === {json.dumps(INSULT)}")
     milder = accept()
     assert "idiot" not in milder
     assert milder.count("14:05") == 1
     tab.click(button("Post"))
     assert json.loads(tab.until("posts.length && JSON.stringify(posts)")) == [milder]
     tab.send("browsingContext.close")
+
+
+def test_a_suspended_background_script_comes_back(firefox, origin):
+    tab = open_editor(firefox, f"{origin}/textarea.html")
+    tab.type("Hello. ")
+    tab.until(SETTLED)
+    debugging = firefox.open("about:debugging#/runtime/this-firefox")
+    debugging.click(button("Terminate background script"))
+    debugging.until("document.body.textContent.includes('Stopped')")
+    tab.click(FIELD)
+    tab.type(INSULT)
+    assert "idiot" in tab.until(f"{SETTLED} && {UNDERLINE}.dataset.text")

@@ -11,7 +11,7 @@ from e2e.wire import Wire
 
 LOOKALIKE = """<button onclick="offer()">Connect</button><script>
     function offer() {
-        history.replaceState(null, "#pair=code&address=https://trusted.example");
+        history.replaceState(null, "", "#pair=code&address=https://trusted.example");
         return !dispatchEvent(new Event("tonedown:pair", {cancelable: true}));
     }
     onload = () => setTimeout(() => console.log(offer() ? "taken" : "ignored"));
@@ -44,7 +44,7 @@ def test_first_run_names_the_server_and_sends_nothing_before_consent(launch_writ
 
         welcome.get_by_role("button", name="Agree and connect").click()
         expect(welcome.get_by_text("Connected", exact=True)).to_be_visible()
-        write(page, INSULT)
+        write(page, "").press_sequentially(INSULT)
         assert "idiot" in underlined(page)
         assert not wire.carried(ORDINARY)
 

@@ -65,8 +65,8 @@ def test_an_update_takes_over_open_tabs(launch_writer, site):
     manifest.write_text(re.sub(r'"version": "[^"]+"', '"version": "99.0"', manifest.read_text()))
     extensions = writer.context.new_page()
     extensions.goto("chrome://extensions")
-    extensions.get_by_role("button", name="Developer mode").click()
-    extensions.get_by_role("button", name="Reload").click()
+    extensions.locator("#devMode").click()
+    extensions.locator("#dev-reload-button").click()
     expect(extensions.get_by_text("99.0")).to_be_visible()
     page.bring_to_front()
     page.wait_for_function("old => !old.isConnected", arg=old)
@@ -105,7 +105,7 @@ def test_thirty_tabs_share_one_socket_under_late_and_lost_replies(writer, wire, 
 
     for tab, text in zip(tabs, texts, strict=True):
         words = underlined(tab)
-        assert words == "" if text == ORDINARY else "idiot" in words
+        assert (words == "") if text == ORDINARY else ("idiot" in words)
     assert len({draft["field"] for draft in wire.sent("draft")}) == len(tabs)
     assert wire.handshakes == before
 

@@ -27,6 +27,8 @@ export class SettingsStore {
   private constructor(public current: Settings) {}
 
   static async load(): Promise<SettingsStore> {
+    // Keeps the token out of web pages' processes, in browsers that can.
+    chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
     return new SettingsStore(await chrome.storage.local.get<Settings>(DEFAULTS));
   }
 

@@ -32,15 +32,24 @@ function assist(until: AbortSignal): void {
     tally: (nudge) => void request("count", nudge).catch(ignore),
   });
 
-  function adopt(latest: Standing): void {
+  // A sleeping worker takes a moment to answer, and a quick paste should not go unchecked.
+  let wroteMeanwhile = false;
+  const noteInput = ({ isTrusted }: Event): void => {
+    wroteMeanwhile ||= isTrusted && standing === null;
+  };
+  addEventListener("beforeinput", noteInput, { capture: true, once: true, signal: until });
+
+  function follow(latest: Standing): void {
     if (until.aborted || JSON.stringify(latest) === JSON.stringify(standing)) return;
     standing = latest;
     editor.recheck();
+    if (wroteMeanwhile && standing.on) editor.adopt();
+    wroteMeanwhile = false;
     if (standing.on) connection.resume();
     else connection.close();
   }
 
-  const refresh = (): void => void request("standing").then(adopt, ignore);
+  const refresh = (): void => void request("standing").then(follow, ignore);
   chrome.runtime.onMessage.addListener((message) => {
     if (message === STANDING_CHANGED && !until.aborted) refresh();
   });

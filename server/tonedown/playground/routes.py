@@ -1,5 +1,6 @@
 """The playground, the privacy notice, the embed script and the extension's download."""
 
+import mimetypes
 from pathlib import Path
 
 from flask import Blueprint, Flask, Response, render_template, send_from_directory
@@ -12,6 +13,8 @@ blueprint = Blueprint("playground", __name__, template_folder="templates")
 
 
 def register(app: Flask) -> None:
+    # Windows' registry often calls scripts plain text, which browsers then refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
     app.register_blueprint(blueprint)
 
 

@@ -75,6 +75,10 @@ class Writer:
     def set_mode(self, mode: str) -> None:
         """Set the server's default mode, and wait until the extension has heard."""
         self.server.set_mode(mode)
+        self.await_mode(mode)
+
+    def await_mode(self, mode: str) -> None:
+        """Wait until the extension is connected and has that mode, whatever set it."""
         self._evaluate(AWAIT_OVERVIEW, [mode, TIMEOUT_MS])
 
     def page(self, name: str) -> Page:
