@@ -4,6 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 NPM_CI := npm ci --no-audit --no-fund --loglevel=error
+BIOME_ON_EDITOR_PAGES := cd extension && npx biome check --config-path . ../e2e/editors/src ../e2e/editors/build.mjs
 
 RUNTIME := .venv/.runtime-installed
 DEVELOPMENT := .venv/.development-installed
@@ -27,11 +28,13 @@ lint: $(DEVELOPMENT) $(NODE_TOOLS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	cd extension && npm run lint
+	$(BIOME_ON_EDITOR_PAGES) --error-on-warnings
 
 format: $(DEVELOPMENT) $(NODE_TOOLS)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	cd extension && npm run format
+	$(BIOME_ON_EDITOR_PAGES) --write
 
 extension: $(NODE_TOOLS) browser-code
 	cd extension && npm run lint:stores
