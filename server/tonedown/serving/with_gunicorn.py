@@ -13,6 +13,7 @@ import socket
 import sys
 import tempfile
 import time
+from multiprocessing import Pipe
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
     from tonedown.serving.worker import Worker
 
 _RESPAWN_SECONDS = 2
-_MEMORY = Path("/dev/shm")  # Heartbeats and metrics must outlive a full disk.
+# Heartbeats and metrics must outlive a full disk.
+_IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 
 logger = logging.getLogger(__name__)
 
@@ -39,31 +41,32 @@ logger = logging.getLogger(__name__)
 def run(settings: Settings, listener: socket.socket) -> None:
     _raise_file_limit()
     master = os.getpid()
-    memory = _MEMORY if os.access(_MEMORY, os.W_OK) else None
-    scratch = tempfile.mkdtemp(prefix="tonedown-", dir=memory)
+    metrics = None
     if settings.workers > 1:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
-    application = _Application(settings, listener.detach(), scratch)
+        metrics = tempfile.mkdtemp(prefix="tonedown-", dir=_IN_MEMORY)
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics
+    application = _Application(settings, listener.detach())
     try:
         Arbiter(application).run()
     finally:
         if os.getpid() == master:  # Workers leave through here too.
-            failure = application.failure.exists() and application.failure.read_text()
-            shutil.rmtree(scratch, ignore_errors=True)
-            if failure:
-                raise Refusal("unavailable", failure)
+            if metrics:
+                shutil.rmtree(metrics, ignore_errors=True)
+            if application.failures.poll():
+                raise Refusal("unavailable", application.failures.recv())
 
 
 class _Application(BaseApplication):
-    def __init__(self, settings: Settings, listener: int, scratch: str) -> None:
+    def __init__(self, settings: Settings, listener: int) -> None:
         self.settings = settings
-        self.failure = Path(scratch, "failure")  # Why the first workers could not start.
+        # The first workers say here why they could not start, and the master tells it once.
+        self.failures, self.failure_reports = Pipe(duplex=False)
         self._options: dict[str, Any] = {
             "bind": f"fd://{listener}",
             "workers": settings.workers,
             "worker_class": _GeventWorker,
             "worker_connections": MAX_OPEN_REQUESTS,
-            "worker_tmp_dir": scratch,
+            "worker_tmp_dir": _IN_MEMORY,
             "timeout": 120,
             "graceful_timeout": 15,
             "logger_class": _PrivateLogger,
@@ -93,7 +96,7 @@ class _GeventWorker(GeventWorker):
                 self._worker.print_start_link()
         except Refusal as refusal:
             if self.age <= self.cfg.workers:
-                self.app.failure.write_text(refusal.message)
+                self.app.failure_reports.send(refusal.message)
                 os.kill(self.ppid, signal.SIGTERM)
                 sys.exit(0)
             # A replacement that cannot start must not take down the workers that are running.
