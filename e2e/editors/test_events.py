@@ -39,9 +39,9 @@ def await_endings(wire, count):
 @pytest.mark.parametrize("mode", ["off", "underline", "prompt"])
 def test_posting_is_detected_alike_in_every_mode(compose, wire, site, join_experiment, mode):
     join_experiment(mode)
-    form, chat = "lexical", site.add(CHAT)
+    chat = site.add(CHAT)
     ways = [
-        (lambda: compose(form), lambda box: box.button("Post").click()),
+        (lambda: compose("lexical"), lambda box: box.button("Post").click()),
         (lambda: compose(url=chat), lambda box: box.keyboard.press("Enter")),
         (lambda: compose(url=chat), lambda box: box.button("Send").click()),
     ]
@@ -56,9 +56,9 @@ def test_posting_is_detected_alike_in_every_mode(compose, wire, site, join_exper
             box.button("Post anyway").click()
         await_endings(wire, count)
 
-    box.field.click()
+    box = compose("contenteditable")
     box.write(HARMLESS)
-    box.keyboard.press("Shift+Enter")
+    box.keyboard.press("Enter")
     box.keyboard.press("Control+a")
     box.keyboard.press("Delete")
     await_endings(wire, 4)

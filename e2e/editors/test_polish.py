@@ -67,3 +67,27 @@ def test_markup_in_a_draft_stays_text(compose):
     form.write("Listen you idiot, the <b>train</b> leaves at 14:05.")
     form.open_card()
     expect(form.card).to_contain_text("<b>train</b>")
+
+
+def test_the_card_shows_in_a_dialog_that_is_opened_again(compose):
+    form = compose("dialog")
+    form.write(INSULT)
+    form.keyboard.press("Escape")
+    expect(form.field).not_to_be_focused()
+    form.frame.evaluate("document.querySelector('dialog').showModal()")
+    form.field.click(position={"x": 400, "y": 60})
+    form.open_card()
+    assert "idiot" not in form.accept()
+
+
+def test_an_edit_that_comes_out_wrong_is_undone(compose):
+    form = compose("contenteditable")
+    form.write(INSULT)
+    form.open_card()
+    # This page widens the selection first, so the edit takes the whole draft.
+    form.field.evaluate("""field => field.addEventListener("beforeinput", () => {
+        getSelection().selectAllChildren(field);
+    }, {once: true})""")
+    form.first_rewrite()[0].click()
+    expect(form.button("Copy the rewrite")).to_be_visible()
+    assert form.text() == INSULT

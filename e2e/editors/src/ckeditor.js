@@ -23,7 +23,10 @@ export async function mount(box, seed) {
       Array.from(line.getChildren(), run),
     );
   return {
-    text: () => lines().map((runs) => runs.map(({ text }) => text).join("")).join("\n"),
+    text: () =>
+      lines()
+        .map((runs) => runs.map(({ text }) => text).join(""))
+        .join("\n"),
     marks: () => marksOf(lines().flat()),
     clear: () => editor.setData(""),
   };

@@ -36,7 +36,10 @@ export function mount(box, seed) {
       { discrete: true },
     );
   fill(seed);
-  const $lines = () => $getRoot().getChildren().map((paragraph) => paragraph.getTextContent());
+  const $lines = () =>
+    $getRoot()
+      .getChildren()
+      .map((paragraph) => paragraph.getTextContent());
   return {
     text: () => editor.read($lines).join("\n"),
     marks: () => editor.read(() => marksOf($getRoot().getAllTextNodes().map($run))),

@@ -31,7 +31,10 @@ export const contenteditable = {
       mention: element.matches(".mention"),
     });
     return {
-      text: () => Array.from(field.childNodes, (line) => line.textContent).join("\n").replaceAll("\u00a0", " "),
+      text: () =>
+        Array.from(field.childNodes, (line) => line.textContent)
+          .join("\n")
+          .replaceAll("\u00a0", " "),
       marks: () => marksOf(Array.from(field.querySelectorAll("*"), run)),
       clear: () => field.replaceChildren(),
     };

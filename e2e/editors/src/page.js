@@ -33,7 +33,7 @@ if (within === "shadow") {
 }
 
 // Paragraphs of runs such as {text}, {text, bold}, {text, link} or {text, mention}.
-const seed = JSON.parse(new URLSearchParams(location.search).get("seed") ?? '[[]]');
+const seed = JSON.parse(new URLSearchParams(location.search).get("seed") ?? "[[]]");
 const editor = await mount(form.querySelector(".box"), seed);
 
 form.addEventListener("submit", (event) => {
@@ -51,4 +51,9 @@ form.addEventListener(
   },
   true,
 );
-Object.assign(window, { posts: [], editorText: editor.text, editorClear: editor.clear, editorMarks: editor.marks });
+Object.assign(window, {
+  posts: [],
+  editorText: editor.text,
+  editorClear: editor.clear,
+  editorMarks: editor.marks,
+});

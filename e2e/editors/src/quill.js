@@ -35,7 +35,11 @@ export function mount(box, seed) {
   quill.history.clear();
   const runs = () => quill.getContents().ops.map(run);
   return {
-    text: () => runs().map(({ text }) => text).join("").slice(0, -1),
+    text: () =>
+      runs()
+        .map(({ text }) => text)
+        .join("")
+        .slice(0, -1),
     marks: () => marksOf(runs()),
     clear: () => quill.setText(""),
   };

@@ -12,7 +12,12 @@ function nodeOf({ text, bold, link, mention }) {
 const run = (node) => ({ ...node, text: node.mention ?? Node.string(node) });
 
 function Element({ attributes, children, element }) {
-  if (element.link) return <a {...attributes} href={element.link}>{children}</a>;
+  if (element.link)
+    return (
+      <a {...attributes} href={element.link}>
+        {children}
+      </a>
+    );
   if (!element.mention) return <div {...attributes}>{children}</div>;
   return (
     <span {...attributes} className="mention" contentEditable={false}>
@@ -34,12 +39,20 @@ export function mount(box, seed) {
   render(
     box,
     <Slate editor={editor} initialValue={value}>
-      <Editable aria-label="Comment" placeholder="Say something" renderElement={Element} renderLeaf={Leaf} />
+      <Editable
+        aria-label="Comment"
+        placeholder="Say something"
+        renderElement={Element}
+        renderLeaf={Leaf}
+      />
     </Slate>,
   );
   const lines = () => editor.children.map((line) => line.children.map(run));
   return {
-    text: () => lines().map((runs) => runs.map(({ text }) => text).join("")).join("\n"),
+    text: () =>
+      lines()
+        .map((runs) => runs.map(({ text }) => text).join(""))
+        .join("\n"),
     marks: () => marksOf(lines().flat()),
     clear: () => Transforms.delete(editor, { at: editor.range([]) }),
   };

@@ -31,8 +31,8 @@ export class Assistant implements Surroundings {
     this.#follow(focusedElement());
   }
 
-  changed(session: Session): void {
-    if (session === this.#sessions[0]) this.#view?.update();
+  changed(): void {
+    this.#view?.update();
   }
 
   recheck(): void {
@@ -74,13 +74,14 @@ export class Assistant implements Surroundings {
     const element = editableAround(focused);
     const wanted = element && (this.options.covers?.(element) ?? true) && mayRead(element);
     const session = wanted ? this.#sessionFor(element) : undefined;
-    if (session?.attended) return;
+    const arrived = !session?.attended;
     for (const other of this.#sessions) other.attended = other === session;
     if (session) {
+      session.reassess();
       this.#view ??= new View(this.options);
       this.#view.show(session);
-      if (session.draft?.status === "checked") session.read();
-      else session.recheck();
+      if (arrived && session.draft?.status !== "checked") session.recheck();
+      else if (arrived) session.read();
       this.#stopListening ??= this.options.connection.listen({
         state: (state) => this.#hear(state),
         suggestions: (message) => {
@@ -120,6 +121,7 @@ export class Assistant implements Surroundings {
     if (!event.isTrusted || !(target instanceof Element) || this.#view?.contains(target)) return;
     notePasswords(target);
     const [session] = this.#sessions;
+    session?.reassess();
     if (session?.draft) session.input.expectChange();
     this.#view?.click(event);
     this.#posts.click(event);

@@ -15,7 +15,7 @@ import { randomId } from "./random-id";
 export interface Surroundings {
   readonly options: EditorOptions;
   readonly state: ConnectionState;
-  changed(session: Session): void;
+  changed(): void;
 }
 
 /** Follows one field through its drafts: reads it, has it checked, changes it, and reports. */
@@ -30,6 +30,9 @@ export class Session {
   readonly replacer: Replacer;
   #text: string;
   #wasComposing = false;
+  #readable: boolean | undefined;
+  /** The page's address when `isPrivate` was last worked out. */
+  #assessedAt: string | undefined;
   readonly #reportedOnce = new Set<EventType>();
   readonly #listening = new AbortController();
   readonly #observer = new MutationObserver(() => this.read());
@@ -63,7 +66,17 @@ export class Session {
 
   get readable(): boolean {
     const { element } = this.field;
-    return (this.around.options.covers?.(element) ?? true) && mayRead(element);
+    if (this.around.options.covers?.(element) === false) return false;
+    // An input can turn into a password box at any moment.
+    if (element instanceof HTMLInputElement) return mayRead(element);
+    this.#readable ??= mayRead(element);
+    return this.#readable;
+  }
+
+  /** Judges the field afresh at the next key. Doing so at every key would cost too much. */
+  reassess(): void {
+    this.#readable = undefined;
+    this.#assessedAt = undefined;
   }
 
   /** Catches up with the field's text. */
@@ -105,7 +118,8 @@ export class Session {
   check(): void {
     const { draft } = this;
     if (!draft) return;
-    this.isPrivate = isPrivateMessage(this.field.element);
+    if (this.#assessedAt !== location.href) this.isPrivate = isPrivateMessage(this.field.element);
+    this.#assessedAt = location.href;
     if (this.mode === "off" && !this.#config?.measuring) this.#leave("checked");
     else if (this.#withheld) this.#leave("private");
     else if (isTooLong(draft.text, this.#config)) this.#leave("too_long");
@@ -124,7 +138,7 @@ export class Session {
   }
 
   changed(): void {
-    this.around.changed(this);
+    this.around.changed();
   }
 
   shown(): void {
@@ -188,6 +202,7 @@ export class Session {
     this.draft = undefined;
     this.posting = false;
     this.#reportedOnce.clear();
+    this.#assessedAt = undefined;
     this.#leave("checked");
   }
 

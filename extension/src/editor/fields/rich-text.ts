@@ -15,6 +15,8 @@ const SLATE_SELECTION_MS = 120;
 export class RichText implements Field {
   readonly undoMergeMs: number;
   #range = new Range();
+  #map: TextMap | undefined;
+  readonly #changes = new MutationObserver(() => this.#forgetMap());
 
   constructor(readonly element: HTMLElement) {
     const known = Object.entries(UNDO_MERGE_MS).find(([editor]) => element.matches(editor));
@@ -22,22 +24,22 @@ export class RichText implements Field {
   }
 
   read(): string {
-    return new TextMap(this.element).text;
+    return this.#textMap().text;
   }
 
   measure(extents: Extent[]): DOMRect[][] {
-    const map = new TextMap(this.element);
+    const map = this.#textMap();
     return extents.map((extent) => map.ranges(extent).flatMap((r) => [...r.getClientRects()]));
   }
 
   caret(): number | undefined {
     const { focusNode, focusOffset } = this.#selection();
     if (!focusNode || !this.element.contains(focusNode)) return undefined;
-    return new TextMap(this.element).offsetOf(focusNode, focusOffset);
+    return this.#textMap().offsetOf(focusNode, focusOffset);
   }
 
   async select(extent: Extent): Promise<boolean> {
-    const map = new TextMap(this.element);
+    const map = this.#textMap();
     if (map.splitsAtom(extent.start) || map.splitsAtom(extent.end)) return false;
     this.#range = map.range(extent);
     const { startContainer, startOffset, endContainer, endOffset } = this.#range;
@@ -62,6 +64,21 @@ export class RichText implements Field {
     // As for real input, the browser edits only if no editor has claimed the event.
     const inputType = text ? "insertReplacementText" : "deleteContentBackward";
     if (announceInput(this.element, inputType, text, this.#range)) typeNatively(text);
+  }
+
+  /** One walk serves everything that is asked between two changes. */
+  #textMap(): TextMap {
+    if (this.#changes.takeRecords().length) this.#forgetMap();
+    if (!this.#map) {
+      this.#map = new TextMap(this.element);
+      this.#changes.observe(this.element, { childList: true, characterData: true, subtree: true });
+    }
+    return this.#map;
+  }
+
+  #forgetMap(): void {
+    this.#map = undefined;
+    this.#changes.disconnect();
   }
 
   /** Chromium shows a selection inside a shadow root only to that root. */

@@ -33,7 +33,12 @@ export class PostWatcher {
   }
 
   key(event: KeyboardEvent, session: Session): void {
-    if (!event.isTrusted || !session.draft || !mayPost(event)) return;
+    if (session.posting && /^(Backspace|Delete|x|z)$/.test(event.key)) {
+      // If the field empties from here on, the writer did it. That Enter was only a new line.
+      session.read();
+      session.posting = false;
+    }
+    if (!session.draft || !mayPost(event)) return;
     const field = session.field.element;
     const holdable = session.mode === "prompt" && willPost(event, field);
     this.#attempt(session, event, holdable ? () => pressAgain(event, field) : undefined);

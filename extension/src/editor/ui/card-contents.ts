@@ -42,7 +42,7 @@ export function aboutWarning(
         button(
           {
             class: "next",
-            "aria-label": `Next warning, now at ${position + 1} of ${warnings.length}`,
+            "aria-label": `Warning ${position + 1}/${warnings.length}. Show the next`,
           },
           () => actions.select(next),
           `${position + 1}/${warnings.length} ›`,
@@ -105,17 +105,17 @@ function rewrite(fix: Fix, scale: Scale, actions: CardActions): HTMLElement {
   const intensity = fix.intensity ?? 1;
   const when = fix.partial ? " with all fixed" : "";
   const name = `Use rewrite: ${outcome(fix) || "leave the sentence out"} (${spoken(intensity, scale)}${when})`;
-  return button(
-    { class: "rewrite", "aria-label": name },
-    () => actions.accept(fix),
+  const accept = button({ "aria-label": name }, () => actions.accept(fix), "Use rewrite");
+  return offer(fix, gauge(intensity, scale), when, accept);
+}
+
+/** A diff with its button, which the style sheet stretches over the whole box. */
+function offer(fix: Fix, ...footer: Child[]): HTMLElement {
+  return element(
+    "div",
+    { class: "rewrite" },
     diff(fix),
-    element(
-      "span",
-      { class: "after" },
-      gauge(intensity, scale),
-      when,
-      element("b", {}, "Use rewrite"),
-    ),
+    element("div", { class: "after" }, ...footer),
   );
 }
 
@@ -127,11 +127,9 @@ function withoutRewrite(draft: Draft, warning: Warning, actions: CardActions): C
   const advice = draft.rewrites?.advice;
   return [
     advice && element("p", { class: "advice" }, advice),
-    button(
-      { class: "rewrite", "aria-label": "Remove the sentence" },
-      () => actions.accept(fix),
-      diff(fix),
-      element("span", { class: "after" }, element("b", {}, "Remove the sentence")),
+    offer(
+      fix,
+      button({}, () => actions.accept(fix), "Remove the sentence"),
     ),
   ];
 }

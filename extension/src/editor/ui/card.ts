@@ -23,7 +23,7 @@ export class Card {
 
   /** A rewrite that the writer may be about to press must not be swapped for a better one. */
   get aimedAt(): boolean {
-    return this.element.querySelector(".rewrite:is(:hover, :focus)") !== null;
+    return this.element.querySelector(".rewrite:is(:hover, :focus-within)") !== null;
   }
 
   /** Builds the contents again only when one of the things in `subject` has changed. */
@@ -46,6 +46,7 @@ export class Card {
   }
 
   hide(): void {
+    if (!this.open) return;
     this.element.hidden = true;
     this.element.replaceChildren();
   }

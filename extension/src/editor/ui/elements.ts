@@ -7,7 +7,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const built = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) built.setAttribute(name, value);
+  setAttributes(built, attributes);
   fill(built, ...children);
   return built;
 }
@@ -32,13 +32,25 @@ export function button(
 
 /** Replaces a panel's contents, and keeps keyboard focus on the button of the same name. */
 export function refill(panel: HTMLElement, ...children: Child[]): void {
-  const focused = panel.querySelector(":focus")?.textContent;
+  const nameOf = (control: Element): string | null => control.ariaLabel ?? control.textContent;
+  const focused = panel.querySelector(":focus");
   fill(panel, ...children);
-  if (focused === undefined) return;
-  const same = [...panel.querySelectorAll("button")].find((b) => b.textContent === focused);
+  if (!focused) return;
+  const same = [...panel.querySelectorAll("button")].find((b) => nameOf(b) === nameOf(focused));
   (same ?? panel).focus({ preventScroll: true });
 }
 
-export function place(box: HTMLElement, { x, y, width, height }: DOMRect): void {
-  box.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
+/** Writes only what differs, because even an equal value makes the browser restyle. */
+export function setAttributes(target: Element, attributes: Record<string, string>): void {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (target.getAttribute(name) !== value) target.setAttribute(name, value);
+  }
+}
+
+const styles = new WeakMap<HTMLElement, string>();
+
+/** The same for an inline style, which a strict content policy refuses as an attribute. */
+export function setStyle(target: HTMLElement, css: string): void {
+  if (styles.get(target) !== css) target.style.cssText = css;
+  styles.set(target, css);
 }

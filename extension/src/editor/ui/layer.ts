@@ -1,5 +1,5 @@
 import { closest } from "../fields/flat-tree";
-import { element } from "./elements";
+import { element, setStyle } from "./elements";
 import styles from "./styles.css";
 
 /** What the page must not take for its own: a key in our card is no shortcut of the site's. */
@@ -37,13 +37,15 @@ export class Layer {
     const dialog = closest(field, "dialog, [role=dialog], [aria-modal=true]");
     const parent = dialog ?? document.documentElement;
     if (this.host.parentNode !== parent) parent.append(this.host);
-    if (this.host.isConnected && !this.surface.matches(":popover-open")) this.surface.showPopover();
+    if (!this.host.isConnected) return;
+    // Showing it anew puts it above whatever has joined the top layer since.
+    this.surface.togglePopover(false);
+    this.surface.togglePopover(true);
   }
 
   /** Cancels the page's CSS zoom, so that our pixels are the viewport's. */
   unzoom(): void {
-    const zoom = String(1 / (this.host.parentElement?.currentCSSZoom ?? 1));
-    if (this.surface.style.zoom !== zoom) this.surface.style.zoom = zoom;
+    setStyle(this.surface, `zoom:${1 / (this.host.parentElement?.currentCSSZoom ?? 1)}`);
   }
 
   contains(node: Node | null): boolean {

@@ -2,6 +2,7 @@ import type { Draft, Warning } from "../draft/draft";
 import type { Field } from "../fields/field";
 import { clippers, visibleArea } from "../fields/visible-area";
 import type { Card } from "./card";
+import { setAttributes } from "./elements";
 import type { Layer } from "./layer";
 import type { Meter } from "./meter";
 import { trackLayout } from "./tracker";
@@ -23,6 +24,8 @@ export class Overlay {
   #clippers: Element[] = [];
   #stopTracking: (() => void) | undefined;
   #frame = 0;
+  #look = "";
+  #text = "";
 
   constructor(
     private readonly layer: Layer,
@@ -44,8 +47,18 @@ export class Overlay {
       this.#clippers = clippers(element);
       this.#stopTracking = trackLayout(element, this.card.element, this.#redraw);
     }
-    this.#scene = scene;
-    this.#redraw();
+    // Most verdicts confirm what is on the screen, and need no frame of their own.
+    const { draft } = scene;
+    const marks = draft.warnings.map(({ start, end, kind, dismissed }) => [
+      start,
+      end,
+      kind,
+      dismissed,
+    ]);
+    const look = JSON.stringify([marks, this.meter.read(draft), this.card.open]);
+    const same = this.#scene && look === this.#look && draft.text === this.#text;
+    [this.#scene, this.#look, this.#text] = [scene, look, draft.text];
+    if (!same || this.card.open) this.#redraw();
   }
 
   clear(): void {
@@ -80,8 +93,8 @@ export class Overlay {
     const boxes = extents.length ? field.measure(extents, layer.workshop) : [];
     const textBottom = boxes[warnings.length]?.at(-1)?.bottom ?? Number.POSITIVE_INFINITY;
     underlines.draw(warnings, boxes, area, selected);
-    meter.show(draft, area, rightToLeft, textBottom);
-    meter.element.setAttribute("aria-expanded", String(card.open));
+    meter.show(area, rightToLeft, textBottom);
+    setAttributes(meter.element, { "aria-expanded": String(card.open) });
     if (!card.open) return;
     const underline = selected && underlines.boxOf(selected);
     if (underline || meter.element.hidden) card.moveTo(underline ?? area, "left");

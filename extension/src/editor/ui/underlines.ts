@@ -1,5 +1,5 @@
 import type { Warning } from "../draft/draft";
-import { element, place } from "./elements";
+import { element, setAttributes, setStyle } from "./elements";
 
 interface Line {
   warning: Warning;
@@ -22,10 +22,9 @@ export class Underlines {
     while (marks.length > this.#lines.length) this.element.lastChild?.remove();
     this.#lines.forEach(({ warning, box }, i) => {
       const mark = marks[i] ?? this.element.appendChild(element("div", { class: "underline" }));
-      mark.dataset.text = warning.text;
-      mark.dataset.kind = warning.kind;
+      setAttributes(mark, { "data-text": warning.text, "data-kind": warning.kind });
       mark.classList.toggle("selected", warning.start === selected?.start);
-      place(mark, box);
+      setStyle(mark, `left:${box.x}px;top:${box.y}px;width:${box.width}px;height:${box.height}px`);
     });
   }
 

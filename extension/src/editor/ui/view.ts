@@ -4,6 +4,7 @@ import type { EditorOptions } from "../options";
 import type { Session } from "../session";
 import { Card } from "./card";
 import { aboutDraft, aboutFailure, aboutWarning, type CardActions } from "./card-contents";
+import { setAttributes } from "./elements";
 import { Layer } from "./layer";
 import { Meter } from "./meter";
 import { Overlay } from "./overlay";
@@ -41,7 +42,10 @@ export class View {
       if (this.#topic) this.#close();
       else this.#open(undefined, click.detail === 0);
     });
-    this.#overlay = new Overlay(this.#layer, meter, this.#card, () => this.#signal());
+    this.#overlay = new Overlay(this.#layer, meter, this.#card, () => {
+      if (this.#session?.field.element.isConnected === false) this.#session.end();
+      this.#signal();
+    });
     this.#prompt = new Prompt(options.intensity);
     this.#layer.surface.append(this.#prompt.element);
   }
@@ -61,7 +65,7 @@ export class View {
     if (session?.attended && draft) {
       if (draft.text !== this.#topic?.text) this.#topic = undefined;
       const selected = this.#fillCard(session, draft);
-      this.#layer.attach(session.field.element);
+      if (!this.#layer.host.isConnected) this.#layer.attach(session.field.element);
       this.#overlay.show({ field: session.field, draft, selected });
       if (draft.underlined().length) session.shown();
       if (draft.status !== "checking") this.#layer.announce(announcement(draft));
@@ -170,10 +174,12 @@ export class View {
   }
 
   #signal(): void {
-    const { dataset } = this.#layer.host;
-    const state = progress(this.#session, this.#overlay.pending && dataset.state !== "settled");
+    const { host } = this.#layer;
+    const state = progress(
+      this.#session,
+      this.#overlay.pending && host.dataset.state !== "settled",
+    );
     const revision = String(this.#session?.checker.revision ?? 0);
-    if (dataset.state !== state) dataset.state = state;
-    if (dataset.revision !== revision) dataset.revision = revision;
+    setAttributes(host, { "data-state": state, "data-revision": revision });
   }
 }
