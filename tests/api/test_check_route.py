@@ -1,6 +1,10 @@
 """`POST /v1/check`."""
 
+import json
+import select
+from contextlib import closing
 from dataclasses import asdict, replace
+from http.client import HTTPConnection
 
 import pytest
 import requests
@@ -75,6 +79,20 @@ def test_a_chunked_body_has_the_same_limit(server, padding, status):
     headers = {"Authorization": f"Bearer {server.access.keys.create('chunks').token}"}
     response = requests.post(f"{server.url}/v1/check", chunks, headers=headers, timeout=60)
     assert response.status_code == status
+
+
+def test_a_typist_is_answered_while_a_batch_runs(server, connect):
+    typist = connect(server)
+    texts = [f"Post {number} says so. {INSULT * 5}" for number in range(200)]
+    headers = {"Authorization": f"Bearer {server.access.keys.create('batch').token}"}
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=120)) as program:
+        program.request("POST", "/v1/check", json.dumps({"texts": texts}).encode(), headers)
+        for typed in range(1, 9):
+            assert typist.draft(INSULT[:typed])["status"] == "checked"
+        answered, _, _ = select.select([program.sock], [], [], 0)
+        assert not answered
+        results = json.load(program.getresponse())["results"]
+    assert [result["status"] for result in results] == ["checked"] * len(texts)
 
 
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wrong"}])
