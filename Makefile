@@ -40,9 +40,9 @@ extension: $(NODE_TOOLS) browser-code
 	cd extension && npm run lint:stores
 
 bench: $(DEVELOPMENT) browser-code editors browsers
-	@for name in $(BENCHMARKS); do \
-		printf '\n== %s\n' $$name; $(BIN)/python -m benchmarks.$$name || exit; \
-	done
+	@failed=; for name in $(BENCHMARKS); do \
+		printf '\n== %s\n' $$name; $(BIN)/python -m benchmarks.$$name || failed="$$failed $$name"; \
+	done; [ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
 
 wheel: $(DEVELOPMENT)
 	$(BIN)/python -m build --quiet
