@@ -26,7 +26,7 @@ def playground(writer):
     page.mouse.move(0, 0)
     card = page.get_by_role("dialog").bounding_box()
     height = max(card["y"] + card["height"] + 28, 560)
-    clip = {"x": 0, "y": 0, "width": page.viewport_size["width"], "height": height}
+    clip = {"x": 0, "y": 0, "width": page.evaluate("document.body.clientWidth"), "height": height}
     page.screenshot(path=IMAGES / "card.png", clip=clip, animations="disabled")
     page.keyboard.press("Escape")
     page.locator("#install ol").screenshot(path=IMAGES / "install-download.png")

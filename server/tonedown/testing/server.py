@@ -28,7 +28,3 @@ class ScratchServer(scratch.ScratchServer):
         """A fresh single-use code, from an invite of its own."""
         invites = self.access.invites
         return self.access.pairing.offer(invites.valid(invites.create("Test")))
-
-    def restart(self) -> None:
-        self.stop()
-        self.start()

@@ -40,7 +40,8 @@ class Writer:
         self.context = playwright.chromium.launch_persistent_context(
             folder / "profile",
             args=[f"--load-extension={self.extension}", *args],
-            ignore_default_args=["--disable-extensions"],
+            # Writers have scroll bars, which change where words wrap.
+            ignore_default_args=["--disable-extensions", "--hide-scrollbars"],
             **launch_options(),
             **context_options,
         )
