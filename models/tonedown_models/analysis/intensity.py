@@ -8,12 +8,11 @@ HARMLESS = 2.0
 
 def intensity(chances: Chances) -> float:
     attack, threat = chances["attack"], chances["threat"]
-    rude = max(chances["toxicity"], attack)
+    # A likely attack is at least rude, so that polite hate reaches the threshold as swearing does.
+    rude = max(chances["toxicity"], min(1.0, 1.8 * attack))
     degrading = max(chances["severe_toxicity"], threat)
-    steps = (
-        0.9 * chances["hostility"] + 2.2 * rude + attack * (2.4 + 1.6 * degrading + 1.9 * threat)
-    )
-    return round(1 + steps, 1)
+    steps = 1.7 * rude + attack * (2.4 + 1.3 * degrading + 1.8 * threat)
+    return round(1 + 1.8 * chances["hostility"] + steps, 1)
 
 
 def kind_of(chances: Chances) -> Kind:

@@ -78,12 +78,12 @@ def measuring_hate(files: CorpusFiles) -> Posts:
             **{name: row[f"target_{name}"] for name in TARGETS},
         }
         yield Post(str(text), split_by_hash(str(text)), labels, rating=score)
-    for row in files.rows("train_20000_rs1.csv"):
-        if row["text"] not in comments.index:
+    for vote in files.rows("train_20000_rs1.csv"):
+        if vote["text"] not in comments.index:
             # One rater's yes or no: the means of the scored comments that got each answer.
             yes = {"hate": 0.75, "attack": 0.9, "toxicity": 0.97, "hostility": 0.77}
             no = {"hate": 0.1, "attack": 0.25, "hostility": 0.4}
-            yield Post(row["text"], "train", dict(yes if row["label"] else no))
+            yield Post(vote["text"], "train", dict(yes if vote["label"] else no))
 
 
 def popquorn(files: CorpusFiles) -> Posts:

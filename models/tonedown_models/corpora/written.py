@@ -20,7 +20,7 @@ from tonedown_models.rewriting.tidy import tidied
 
 FOLDER = Path(__file__).with_name("written")
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-_ARTICLE = re.compile(r"\b([Aa])(?= ⟦?\{insult\}| ⟦?\{nasty\}| \{identity\})")
+_ARTICLE = re.compile(r"\b([Aa])(?= ⟦?\{insult\}| ⟦?\{nasty\}| \{identity\}| \{praise\})")
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,9 @@ class Template:
         """One sentence from this template. `slurs` come from a public list, never from here."""
         group = random.choice(_fillers()["groups"])
         choices = {**_fillers(), **{k: [v] for k, v in group.items()}, "slur": slurs}
+        if "{attack}" in self.text:
+            quoted = random.choice(_quotable(self.split)).fill(random, slurs)
+            choices["attack"] = [quoted.text.rstrip(".! ")]
         marked = _ARTICLE.sub("\\1\0", self.text)
         marked = _PLACEHOLDER.sub(lambda m: random.choice(choices.get(m[1], [m[0]])), marked)
         marked = re.sub("\0(?= ⟦?[aeiouAEIOU])", "n", marked).replace("\0", "")
@@ -62,6 +65,20 @@ class Template:
 @cache
 def _fillers() -> dict[str, Any]:
     return dict(json.loads((FOLDER / "fillers.json").read_bytes()))
+
+
+@cache
+def _quotable(split: Split) -> list[Template]:
+    """Short attacks on a group, for the lines that quote one to oppose or endorse it."""
+    lines = (t for kind in ("group_attacks", "contrasts", "slots") for t in templates(kind))
+    return [
+        t
+        for t in lines
+        if t.split == split
+        and "h" in t.flags
+        and len(t.text) < 55
+        and not re.search('"|{slur}', t.text)
+    ]
 
 
 def templates(kind: str) -> list[Template]:

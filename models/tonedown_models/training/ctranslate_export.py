@@ -35,7 +35,8 @@ def export_generator(model: T5ForConditionalGeneration, tokenizer: Tokenizer, fo
     with TemporaryDirectory() as source:
         model.save_pretrained(source)
         markers = {"eos_token": "</s>", "pad_token": "<pad>", "unk_token": "<unk>"}
-        PreTrainedTokenizerFast(tokenizer_object=tokenizer, **markers).save_pretrained(source)
+        wrapped = PreTrainedTokenizerFast(tokenizer_object=tokenizer, **markers)  # type: ignore[no-untyped-call]
+        wrapped.save_pretrained(source)
         TransformersConverter(source).convert(str(folder), quantization="int8", force=True)
         shutil.copy(Path(source, "config.json"), folder / "t5.json")
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)

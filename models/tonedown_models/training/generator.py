@@ -59,7 +59,7 @@ def train_generator(
             yield (index + 0.5) / len(batches), loss
 
     # Dropout stays off: on a CPU it costs more time than two epochs gain from it.
-    torch.nn.Module.to(model, DEVICE).eval()
+    torch.nn.Module.to(model, DEVICE).train(False)
     model.shared.requires_grad_(False)
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(trained, learning_rate, fused=True)

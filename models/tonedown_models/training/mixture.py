@@ -13,36 +13,38 @@ from tonedown_models.training import augment
 from tonedown_models.training.weak_labels import completed
 
 SHARES = {
-    "dynahate": 22,
-    "written": 14,
-    "relabelled": 7,
-    "toxic_spans": 8,
-    "measuring_hate": 8,
-    "macd": 8,
+    "dynahate": 24,
+    "written": 30,
+    "relabelled": 6,
+    "toxic_spans": 6,
+    "measuring_hate": 7,
+    "macd": 9,
     "goemotions": 3.5,
-    "paradetox": 4,
-    "cad": 4,
-    "hatexplain": 3.5,
-    "thar": 4.5,
-    "tweet_sentiment": 1.5,
-    "scored": 3,
+    "paradetox": 3,
+    "cad": 3,
+    "hatexplain": 2.5,
+    "thar": 5,
+    "tweet_sentiment": 1.2,
+    "scored": 3.5,
     "hatemoji_build": 1.5,
-    "gab_hate": 1,
-    "appdia": 1,
-    "davidson": 0.6,
-    "latent_hatred": 0.7,
-    "uli": 0.6,
-    "gothate": 0.4,
-    "sbic": 0.7,
-    "popquorn": 0.6,
+    "gab_hate": 0.5,
+    "appdia": 0.7,
+    "davidson": 0.4,
+    "latent_hatred": 0.3,
+    "uli": 0.3,
+    "gothate": 0.1,
+    "sbic": 0.3,
+    "popquorn": 0.3,
     "hindi_detox": 0.6,
     "hinglish_top": 0.3,
     "paradetox_pilot": 0.4,
-    "counter_context": 0.4,
-    "reddit_misogyny": 0.4,
-    "jigsaw_sample": 0.4,
-    "wiki_detox": 0.3,
+    "counter_context": 0.2,
+    "reddit_misogyny": 0.1,
+    "jigsaw_sample": 0.3,
+    "wiki_detox": 0.1,
 }
+# Each of these lines stands for many different sentences, so it is drawn three times as often.
+_MANY_FILLINGS = ("frames", "slots")
 EVERYDAY = ("goemotions", "tweet_sentiment")
 
 
@@ -57,9 +59,8 @@ class Mixture:
             name: rows_of(corpora, name, "train") for name in SHARES
         }
         pools["scored"] = [p for p in rows_of(corpora, "measuring_hate", "train") if p.rating]
-        pools["written"] = [
-            t for kind in written.kinds() for t in written.templates(kind) if t.split == "train"
-        ]
+        kinds = [*written.kinds(), *_MANY_FILLINGS, *_MANY_FILLINGS]
+        pools["written"] = [t for k in kinds for t in written.templates(k) if t.split == "train"]
         self._pools = {name: pool for name, pool in pools.items() if pool}
         self._unseen: dict[str, list[int]] = {name: [] for name in self._pools}
         everyday = (completed(p) for name in EVERYDAY for p in rows_of(corpora, name, "train"))

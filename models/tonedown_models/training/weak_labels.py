@@ -37,7 +37,7 @@ def completed(post: Post) -> Post:
     if attack is not None and attack < 0.1:
         labels = dict.fromkeys(_ONLY_IN_ATTACKS, 0.0) | labels
         if not rough:
-            labels.setdefault("toxicity", 0.08)
+            labels.setdefault("toxicity", 0.03)
             spans = spans or []
     elif attack is not None and attack > 0.6:
         labels.setdefault("toxicity", 1.0)

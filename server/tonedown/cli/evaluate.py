@@ -37,11 +37,12 @@ def evaluate(
     with training_errors():
         from tonedown_models.corpora.relabelled import load_corpora
         from tonedown_models.evaluation.ablation import ablation
+        from tonedown_models.evaluation.figures import Figure
         from tonedown_models.evaluation.suite import GROUPS
         from tonedown_models.evaluation.trial import Trial
 
         trial = Trial(Engine(models), load_corpora(data), split, peers)
-        figures = []
+        figures: list[Figure] = []
         for measure in (measure for group in groups or GROUPS for measure in GROUPS[group]):
             click.echo(f"Measuring {measure.__name__.replace('_', ' ')}", err=True)
             figures += measure(trial)
