@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.editors.composer import CHAT, HARMLESS, INSULT, PURE_INSULT
+from e2e.editors.pages import EDITORS
 
 
 def test_the_mode_changes_what_is_shown_without_a_reload(compose, writer):
@@ -24,6 +25,7 @@ def test_the_mode_changes_what_is_shown_without_a_reload(compose, writer):
     assert form.posts() == [INSULT]
 
 
+@pytest.mark.parametrize("editor", EDITORS)
 def test_a_pure_attack_gets_advice_and_can_be_removed(compose, editor):
     form = compose(editor)
     form.write(PURE_INSULT)

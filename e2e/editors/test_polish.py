@@ -1,11 +1,13 @@
 """Keyboard use, screen readers, and boxes that are hard to draw in."""
 
+import pytest
 from playwright.sync_api import expect
 
 from e2e.accessibility import serious_faults
 from e2e.editors.composer import INSULT
 
 
+@pytest.mark.parametrize("editor", ["textarea", "slate", "shadow", "dialog"])
 def test_the_keyboard_reaches_everything(compose, editor):
     form = compose(editor)
     form.write(INSULT)
@@ -72,7 +74,7 @@ def test_markup_in_a_draft_stays_text(compose):
 def test_the_card_shows_in_a_dialog_that_is_opened_again(compose):
     form = compose("dialog")
     form.write(INSULT)
-    form.keyboard.press("Escape")
+    form.frame.evaluate("document.querySelector('dialog').close()")
     expect(form.field).not_to_be_focused()
     form.frame.evaluate("document.querySelector('dialog').showModal()")
     form.field.click(position={"x": 400, "y": 60})

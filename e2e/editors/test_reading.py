@@ -1,8 +1,10 @@
 """What is read, and what is not. The wire is the witness."""
 
+import pytest
 from playwright.sync_api import expect
 
 from e2e.editors.composer import HARMLESS, INSULT
+from e2e.editors.pages import EDITORS
 from e2e.site import underlined, write
 from tonedown.testing import settled
 
@@ -63,6 +65,7 @@ def test_text_that_a_script_adds_waits_for_the_writer(compose, wire):
     assert wire.carried("Planted")
 
 
+@pytest.mark.parametrize("editor", EDITORS)
 def test_an_input_method_is_left_alone_until_it_commits(compose, editor, wire):
     form = compose(editor)
     form.write(f"{INSULT} ")

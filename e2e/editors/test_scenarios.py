@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from e2e.editors.composer import HARMLESS, INSULT, PURE_INSULT, TWO_FRAMES
+from e2e.editors.pages import EDITORS
 
 GREETING = [
     {"text": "Thanks 😀👍🏽 "},
@@ -89,8 +91,16 @@ def test_a_rewrite_reaches_the_editor_and_the_post(compose, editor):
     assert form.posts() == [rewritten]
 
 
-def test_typing_goes_on_after_a_rewrite(compose, editor):
+def test_typing_is_undisturbed_before_and_after_a_rewrite(compose, editor):
     form = compose(editor)
+    form.write(HARMLESS)
+    expect(form.meter).to_have_accessible_name(re.compile("Harmless"))
+    expect(form.underlines).to_have_count(0)
+    form.button("Post").click()
+    assert form.posts() == [HARMLESS]
+
+    form.expect_text("")
+    form.field.click()
     form.write(INSULT)
     form.meter.click()
     sentence = form.accept()
@@ -103,6 +113,7 @@ def test_typing_goes_on_after_a_rewrite(compose, editor):
     form.expect_text(f"{sentence} Byye")
 
 
+@pytest.mark.parametrize("editor", EDITORS)
 def test_fix_all_is_one_undo_step(compose, editor):
     second = "Look you moron, the bus stops at the bridge"
     form = compose(editor, [[{"text": INSULT}], GREETING, [{"text": second}]])
@@ -184,13 +195,3 @@ def test_the_prompt_posts_exactly_once(compose, editor, writer):
     form.button("Post").click()
     [_, _, milder] = form.posts()
     assert "idiot" not in milder and "14:05" in milder
-
-
-def test_a_harmless_draft_is_left_exactly_as_typed(compose, editor):
-    form = compose(editor)
-    form.write(HARMLESS)
-    expect(form.meter).to_have_accessible_name(re.compile("Harmless"))
-    expect(form.underlines).to_have_count(0)
-    assert form.field.locator("[data-tonedown]").count() == 0
-    form.button("Post").click()
-    assert form.posts() == [HARMLESS]

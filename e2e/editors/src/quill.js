@@ -9,6 +9,7 @@ class Mention extends Quill.import("blots/embed") {
   static className = "mention";
 
   static create(name) {
+    // biome-ignore lint/complexity/noThisInStatic: Quill reads the tag name from the subclass.
     const node = super.create();
     node.textContent = node.dataset.name = name;
     return node;

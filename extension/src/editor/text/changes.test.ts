@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { applyEdits, changeBetween, shiftCaret, shiftSpans } from "./changes";
-import { wordEdits } from "./word-edits";
+import { wholeWords, wordEdits } from "./word-edits";
 
 const SEEDED = { seed: 7, numRuns: 500 };
 const texts = fc
@@ -52,6 +52,7 @@ test("word edits give the same text as the edit that they came from", () => {
       const text = `${head}${old}.`;
       const edits = [{ start: head.length, end: head.length + old.length, replacement }];
       expect(applyEdits(text, wordEdits(text, edits))).toBe(applyEdits(text, edits));
+      expect(applyEdits(text, wholeWords(text, edits))).toBe(applyEdits(text, edits));
     }),
     SEEDED,
   );
@@ -68,4 +69,10 @@ test("word edits leave a mention in the middle of a rewrite alone", () => {
       ["you fool", "stop"],
     ],
   );
+});
+
+test("a changed capital is shown with its whole word", () => {
+  expect(wholeWords("Fool, nurses care", [{ start: 0, end: 7, replacement: "N" }])).toEqual([
+    { start: 0, end: 12, replacement: "Nurses" },
+  ]);
 });

@@ -1,6 +1,7 @@
 import type { Edit } from "../../protocol";
 
 const TOKEN = /[@#]?[\p{L}\p{N}\p{M}_'’]+|\p{RI}{2}|.(?:\u200d.|\p{M}|\p{EMod})*/gsu;
+const LETTER = /[\p{L}\p{N}\p{M}'’]/u;
 /** Comparing takes quadratic time, and a rewrite is a phrase. */
 const MAX_TOKENS = 400;
 
@@ -17,6 +18,20 @@ export function wordEdits(text: string, edits: Edit[]): Edit[] {
       last.end = edit.end;
       last.replacement += gap + edit.replacement;
     } else result.push({ ...edit });
+  }
+  return result;
+}
+
+/** The same edits, widened so that none begins or ends inside a word. A diff reads better so. */
+export function wholeWords(text: string, edits: Edit[]): Edit[] {
+  const result: Edit[] = [];
+  for (const [i, edit] of edits.entries()) {
+    let { start, end } = edit;
+    const [floor, ceiling] = [result.at(-1)?.end ?? 0, edits[i + 1]?.start ?? text.length];
+    while (start > floor && LETTER.test(text.charAt(start - 1))) start--;
+    while (end < ceiling && LETTER.test(text.charAt(end))) end++;
+    const [head, tail] = [text.slice(start, edit.start), text.slice(edit.end, end)];
+    result.push({ start, end, replacement: head + edit.replacement + tail });
   }
   return result;
 }

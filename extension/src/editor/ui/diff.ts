@@ -1,7 +1,7 @@
 import type { Fix } from "../draft/fixes";
 import { applyEdits } from "../text/changes";
 import { sentenceAround } from "../text/sentences";
-import { wordEdits } from "../text/word-edits";
+import { wholeWords, wordEdits } from "../text/word-edits";
 import { element } from "./elements";
 
 /** How many unchanged characters to show on each side of a change. */
@@ -12,7 +12,7 @@ export function diff(fix: Fix): HTMLElement {
   const { start, end } = reach(fix);
   const shown = element("span", { class: "diff", dir: "auto" });
   let position = start;
-  for (const edit of wordEdits(fix.text, fix.edits)) {
+  for (const edit of wordEdits(fix.text, wholeWords(fix.text, fix.edits))) {
     shown.append(shortened(fix.text.slice(position, edit.start), position > start, true));
     const old = fix.text.slice(edit.start, edit.end);
     // A struck-out space would glue the word to the one before it.
