@@ -12,7 +12,7 @@ from e2e.site import meter
 from tonedown.testing import ScratchServer, Writer, settled
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
-POINT_OUT = "element => element.style.cssText += 'outline: 3px solid #e2604f; outline-offset: 2px; margin: 6px'"
+POINT_OUT = "button => button.style.cssText += 'outline: 3px solid #e2604f; outline-offset: -2px'"
 
 
 def playground(writer):

@@ -88,6 +88,17 @@ def test_the_popup_takes_up_an_offer_from_the_address_bar(writer):
     expect(opened.value.get_by_text("All set.")).to_be_visible()
 
 
+def test_where_no_extension_answers_the_playground_gives_a_link_to_paste(writer, page):
+    page.goto(writer.server.link)
+    page.get_by_role("button", name="Connect the extension").click()
+    link = page.get_by_label("Or paste this into its settings")
+    expect(link).to_be_visible()
+    options = writer.page("options.html")
+    enter_server(options, link.input_value())
+    options.get_by_role("button", name="Agree and connect").click()
+    expect(options.get_by_text("All set.")).to_be_visible()
+
+
 @pytest.mark.parametrize(
     ("link", "reason"),
     [
