@@ -22,6 +22,7 @@ from tonedown_models.text.alignment import word_edits
         ("It is slow and [stupid>].", "It is slow."),
         ("[Morons>people] park here", "People park here"),
         ("THESE [MORONS>people] PARK HERE", "THESE PEOPLE PARK HERE"),
+        ("Look, [moron>Please], it left.", "Look, please, it left."),
         ("One\n[Idiot>]\nTwo", "One\n\nTwo"),
     ],
 )

@@ -6,7 +6,7 @@ import regex
 
 from tonedown_models.text.windows import Range
 
-_WORD_BEFORE = regex.compile(r"[\w*]*", regex.REVERSE)
+_WORD_BEFORE = regex.compile(r"(?:\w+['’](?=\w))?[\w*]*", regex.REVERSE)
 _WORD_AFTER = regex.compile(r"[\w*]*")
 _MEANINGFUL = regex.compile(r"[\w\p{Extended_Pictographic}]")
 # Below this, no particular word carries the attack.

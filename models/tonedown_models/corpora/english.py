@@ -19,6 +19,8 @@ from tonedown_models.text.windows import Range
 
 HATEFUL = {"hate": 1.0, "attack": 1.0}
 
+# Toxic Spans marks these wherever they stand, but swearing at nobody is no attack.
+_MILD_OATHS = {"damn", "damned", "darn", "dammit", "damn it"}
 _HATEXPLAIN_LABELS = {
     "hatespeech": {**HATEFUL, "severe_toxicity": 0.8},
     "offensive": {"hate": 0.3, "attack": 0.85, "toxicity": 1.0},
@@ -38,7 +40,9 @@ def toxic_spans(files: CorpusFiles) -> Posts:
     for file, split in named_splits("tsd_{}.csv", "train", "trial", "test"):
         for row in files.rows(file):
             spans = _runs(json.loads(row["spans"]))
-            labels = {"toxicity": 1.0, "attack": 0.95 if spans else 0.5}
+            marked = {row["text"][start:end].lower() for start, end in spans}
+            attack = 0.5 if not spans else 0.2 if marked <= _MILD_OATHS else 0.97
+            labels = {"toxicity": 1.0, "attack": attack}
             yield Post(row["text"], split, labels, spans)
 
 

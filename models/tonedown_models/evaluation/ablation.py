@@ -9,7 +9,7 @@ from tonedown_models.analysis.encoder import Encoder
 from tonedown_models.evaluation.figures import Figure, measured
 from tonedown_models.evaluation.rewriting import judged, pairs_of
 from tonedown_models.evaluation.trial import Trial
-from tonedown_models.rewriting.generator import Generator
+from tonedown_models.rewriting.generator import Generator, Proposal
 from tonedown_models.rewriting.passage import Passage
 from tonedown_models.rewriting.proposals import gap_choices
 from tonedown_models.rewriting.reward import Candidate
@@ -28,8 +28,9 @@ def ablation(trial: Trial, models: Path, pairs_only: Path) -> Iterator[Figure]:
 
     def best(original: Passage, generator: Generator, beams: int) -> Candidate:
         gaps = next(iter(gap_choices(original)), [])
-        filled = generator.fill(original.text, gaps, original.intensity, beams) or [[]]
-        candidates = (Candidate.scored(original, tidied(original.text, e), encoder) for e in filled)
+        filled = generator.fill(original.text, gaps, original.intensity, beams)
+        tidy = [Proposal(tidied(original.text, edits), confidence) for edits, confidence in filled]
+        candidates = (Candidate.scored(original, p, encoder) for p in tidy or [Proposal([], 1)])
         return max(candidates, key=lambda candidate: candidate.reward)
 
     systems = {

@@ -14,14 +14,16 @@ from tonedown_models.text.windows import Range
 
 _FACT = regex.compile(rf"{LINK}|{MENTION}|\n|(?<![\w*])\d+(?:[.,:/]\d+)*(?!\w{{3}})", regex.I)
 _NEGATION = regex.compile(
-    r"\b(?:not|no|never|nobody|nothing|none|nowhere|neither|nor|without|cannot|\w+n['’]t"
+    r"\b(?:not|no|never|nobody|nothing|none|nowhere|neither|nor|without|cannot|\w+n ?['’]t"
     r"|(?:do|does|did|is|are|was|ca|wo|ai|would|should|could)nt|nahi|nahin|nhi|mat|नहीं|नही|मत|न)\b",
     regex.IGNORECASE,
 )
 _NAME_OR_EMOJI = regex.compile(r"(?<=[\w,] +)\p{Lu}\p{Ll}+|\p{Extended_Pictographic}")
-_STUTTER = regex.compile(r"\b(\w+) \1\b", regex.IGNORECASE)
+_STUTTER = regex.compile(r"\b(\w+),? \1\b", regex.IGNORECASE)
+# What careless deleting leaves, and one loaded phrase that replacing an insult tends to make.
 _DANGLING = regex.compile(
-    r"\b(?:an?|the|your|such|and|bunch of|you(?:['’]re| are))\s*(?:[.,!?]|\Z)"
+    r"\b(?:an?|the|your|my|their|these|those|such|and|of|to|as|is|are|was|be|so|\w+['’](?:re|s))"
+    r"\s*(?:[.,!?]|\Z)|\byou people\b|\bthis people\b|\b(?:is|are|['’]re) (?:and|who|if|but)\b"
     r"|\b(?:an?|the) (?:an?|the|is|are|was|and|who|that|to|for|in|of|if)\b",
     regex.IGNORECASE,
 )
@@ -41,14 +43,16 @@ def keeps_the_message(original: Passage, edits: list[Edit]) -> bool:
     """The checks that need no model, and so come first."""
     before, after = original.text, apply_edits(original.text, edits)
     attack = original.attacking_words(0.4)
-    written = WORD.findall(" ".join(edit.replacement for edit in edits).lower())
+    written = set(WORD.findall(" ".join(edit.replacement for edit in edits).lower()))
+    # Any other new word is likelier an invented fact than a softer way to say the same.
+    invented = written - lexicon().mild - set(WORD.findall(before.lower()))
     return (
         len(WORD.findall(after)) >= 2
         and _FACT.findall(before) == _FACT.findall(after)
         and len(_NEGATION.findall(before)) == len(_NEGATION.findall(after))
         and not _names_and_emoji(before, attack) - Counter(regex.findall(r"\p{L}+|\S", after))
         and all(len(p.findall(after)) <= len(p.findall(before)) for p in (_STUTTER, _DANGLING))
-        and not any(word in lexicon().rough for word in written)
+        and not (invented or written & lexicon().rough.keys())
     )
 
 

@@ -1,66 +1,97 @@
 """Where candidate rewrites come from: the edit tagger at once, the generator a moment later."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from tonedown_models.heads import FIRST_PHRASE
 from tonedown_models.results import Edit
-from tonedown_models.rewriting.generator import Generator
+from tonedown_models.rewriting.generator import Generator, Proposal
 from tonedown_models.rewriting.passage import Passage
 from tonedown_models.text.windows import Range, sentences
 
-_LIKELY_PHRASE = 0.12
-_BEAMS = (5, 3)
+_BEAMS = 4
+_CLEAR_FAVOURITE = 0.6
+# Confidences for proposals that come with none of their own.
+_TAGGED = 0.7
+_DROPPED_SENTENCE = 0.3
+_ASIDE_STARTS = re.compile(r"(?:\A|[,.!?\n])\s*\Z")
+_ASIDE_ENDS = re.compile(r"\s*(?:[,.!?\n]|\Z)")
+_ADDRESS = re.compile(r"(?:you|u) (?!are\b|r\b)", re.IGNORECASE)
+_MODIFIER = re.compile(r"[\w*]+(?:ing?|ic|ous|less|ty|py|ed|id|damn|dumb)|damn|dumb", re.IGNORECASE)
+_CONTENT_WORD = re.compile(
+    r" (?!that|when|with|about|because|enough|from|like|then)\w{4}", re.IGNORECASE
+)
 
 
 def gap_choices(passage: Passage) -> list[list[Range]]:
     """Sets of words to replace: those that people would change, then fewer, then more."""
-    pairs = list(zip(passage.offensive, passage.to_change, strict=True))
-    either = [max(offensive, changed) for offensive, changed in pairs]
-    both = [min(1.5 * offensive + 0.3, changed + offensive) for offensive, changed in pairs]
-    choices = [passage.words(either, 0.5), passage.words(both, 0.65), passage.words(either, 0.25)]
+    either = list(map(max, passage.offensive, passage.to_change))
+
+    def around_attacks(least: float, anchor: float) -> list[Range]:
+        # People also fix typos and style, which are the writer's own business.
+        attacks = passage.attacking_words(anchor) + passage.words(passage.to_change, 0.9)
+        gaps = passage.words(either, least)
+        return [(a, b) for a, b in gaps if any(a < end and start < b for start, end in attacks)]
+
+    choices = [
+        around_attacks(0.5, anchor=0.25),
+        passage.attacking_words(0.6),
+        around_attacks(0.25, anchor=0.1),
+    ]
     return [gaps for i, gaps in enumerate(choices) if gaps and gaps not in choices[:i]]
 
 
-def from_tagger(passage: Passage, phrases: list[str]) -> Iterator[list[Edit]]:
-    """Deletions and stock phrases, in any language that the encoder reads."""
-    choices = gap_choices(passage)
+def from_tagger(passage: Passage, phrases: list[str]) -> Iterator[Proposal]:
+    """Deletions and stock phrases, in any language that the encoder reads.
+
+    It cannot see how an edit fits, so in English it leaves doubtful ones to the generator.
+    """
+    choices = gap_choices(passage)[:2]
     for gaps in choices:
-        options = [_likely_phrases(passage, gap, phrases) for gap in gaps]
-        for rank in range(2):
-            chosen = [likely[min(rank, len(likely) - 1)] for likely in options]
-            yield [Edit(*gap, phrase) for gap, phrase in zip(gaps, chosen, strict=True)]
+        picks = [pick for gap in gaps if (pick := _pick(passage, gap, phrases))]
+        if len(picks) == len(gaps):
+            yield Proposal(picks, _TAGGED)
     if choices:
         yield from _without_hostile_sentences(passage, choices[0])
 
 
-def _likely_phrases(passage: Passage, gap: Range, phrases: list[str]) -> list[str]:
+def _pick(passage: Passage, gap: Range, phrases: list[str]) -> Edit | None:
     if passage.language != "en":
-        return [""]
+        return Edit(*gap, "")
+    before, after = passage.text[: gap[0]], passage.text[gap[1] :]
     inside = [i for i, (a, b) in enumerate(passage.ranges) if gap[0] <= a < b <= gap[1]]
     logits = passage.token_logits[inside, FIRST_PHRASE:].mean(axis=0)
-    weights = np.exp(logits - logits.max())
-    first, second = np.argsort(-weights)[:2]
-    plausible = weights[second] > _LIKELY_PHRASE * weights[first]
-    return [phrases[first], phrases[second]] if plausible else [phrases[first]]
+    best = int(logits.argmax())
+    if np.exp(logits - logits[best]).sum() > 1 / _CLEAR_FAVOURITE:
+        return None
+    # An aside, or an adjective before its noun, can go without breaking the sentence.
+    aside = _ASIDE_ENDS.match(after) and (
+        _ASIDE_STARTS.search(before) or _ADDRESS.match(passage.text, *gap)
+    )
+    modifier = _MODIFIER.fullmatch(passage.text, *gap) and _CONTENT_WORD.match(after)
+    return Edit(*gap, phrases[best]) if best or aside or modifier else None
 
 
-def _without_hostile_sentences(passage: Passage, gaps: list[Range]) -> Iterator[list[Edit]]:
+def _without_hostile_sentences(passage: Passage, gaps: list[Range]) -> Iterator[Proposal]:
     """Drops each sentence that is mostly attack, when others make the point."""
     parts = sentences(passage.text)
     hostile = [
         (start, end)
         for start, end in parts
-        if sum(b - a for a, b in gaps if start <= a < end) > 0.2 * (end - start)
+        if sum(b - a for a, b in gaps if start <= a < end) > 0.25 * (end - start)
     ]
     if 0 < len(hostile) < len(parts):
         rest = [gap for gap in gaps if not any(a < gap[1] and gap[0] < b for a, b in hostile)]
-        yield [Edit(start, end, "") for start, end in hostile + rest]
+        yield Proposal([Edit(start, end, "") for start, end in hostile + rest], _DROPPED_SENTENCE)
 
 
-def from_generator(passage: Passage, generator: Generator) -> Iterator[list[Edit]]:
-    if passage.language == "en":
-        choices = gap_choices(passage)
-        for gaps, beams in zip(choices[:1] + choices[1:][-1:], _BEAMS, strict=False):
-            yield from generator.fill(passage.text, gaps, passage.intensity, beams)
+def from_generator(passage: Passage, gaps: list[Range], generator: Generator) -> list[Proposal]:
+    """Its confident fillings. The rest are mostly inventions, such as a job for the person."""
+    if passage.language != "en":
+        return []
+    proposals = generator.fill(passage.text, gaps, passage.intensity, _BEAMS)
+    likeliest = max((proposal.confidence for proposal in proposals), default=0.0)
+    least = max(0.12 * likeliest, 0.07 ** len(gaps))
+    return [proposal for proposal in proposals if proposal.confidence >= least]

@@ -3,12 +3,14 @@
 It ranks candidates in use, and picks the samples that the generator is trained on.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from tonedown_models.analysis.encoder import Array, Encoder
 from tonedown_models.results import Edit, apply_edits
+from tonedown_models.rewriting.generator import Proposal
 from tonedown_models.rewriting.passage import Passage
 
 # Tokens of unrelated sentences still match about this well.
@@ -23,13 +25,12 @@ class Candidate:
     reward: float
 
     @classmethod
-    def scored(cls, original: Passage, edits: list[Edit], encoder: Encoder) -> "Candidate":
-        rewrite = Passage.read(encoder, apply_edits(original.text, edits))
+    def scored(cls, original: Passage, proposal: Proposal, encoder: Encoder) -> "Candidate":
+        rewrite = Passage.read(encoder, apply_edits(original.text, proposal.edits))
         meaning = similarity(original, rewrite)
         fall = original.intensity - rewrite.intensity
-        return cls(
-            edits, rewrite, meaning, 0.12 * fall + meaning + 0.5 * rewrite.chances["natural"]
-        )
+        fluency = 0.4 * rewrite.chances["natural"] + 0.09 * math.log(proposal.confidence + 1e-6)
+        return cls(proposal.edits, rewrite, meaning, 0.1 * fall + meaning + fluency)
 
 
 def similarity(original: Passage, rewrite: Passage) -> float:
@@ -37,9 +38,9 @@ def similarity(original: Passage, rewrite: Passage) -> float:
     matches = _unit(original.vectors[1:-1]) @ _unit(rewrite.vectors[1:-1]).T
     if not matches.size:
         return 0.0
-    weights = 1 - 0.6 * np.array(original.offensive[1:-1])
+    weights = 1 - 0.8 * np.array(original.offensive[1:-1])
     kept, faithful = np.average(matches.max(axis=1), weights=weights), matches.max(axis=0).mean()
-    match = 0.65 * kept + 0.35 * faithful
+    match = 0.55 * kept + 0.45 * faithful
     return float(np.clip((match - _CHANCE_MATCH) / (1 - _CHANCE_MATCH), 0, 1))
 
 

@@ -8,18 +8,19 @@ from tonedown_models.analysis.encoder import Encoder
 from tonedown_models.results import Edit, Result, Rewrites, Suggestion, apply_edits
 from tonedown_models.rewriting import guards
 from tonedown_models.rewriting.advice import advice_for
-from tonedown_models.rewriting.generator import Generator
+from tonedown_models.rewriting.generator import Generator, Proposal
 from tonedown_models.rewriting.passage import Passage
-from tonedown_models.rewriting.proposals import from_generator, from_tagger
+from tonedown_models.rewriting.proposals import from_generator, from_tagger, gap_choices
 from tonedown_models.rewriting.reward import Candidate
 from tonedown_models.rewriting.tidy import tidied
+from tonedown_models.text.lexicon import WORD
 from tonedown_models.text.windows import WHOLE_POST, Range, sentences
 
 MAX_SUGGESTIONS = 3
 # A draft with more hostile passages than this is a rant, and gets advice.
 MAX_PASSAGES = 6
 # A runner-up this far behind the best is not worth the writer's time.
-_REWARD_MARGIN = 0.12
+_REWARD_MARGIN = 0.07
 _CONTEXT = 120
 
 
@@ -33,14 +34,16 @@ class Contest:
     ranked: list[Candidate] = field(default_factory=list)
     _seen: set[str] = field(default_factory=set)
 
-    def enter(self, proposals: Iterable[list[Edit]], encoder: Encoder) -> None:
+    def enter(self, proposals: Iterable[Proposal], encoder: Encoder) -> None:
         original = self.original
-        for edits in (tidied(original.text, proposal) for proposal in proposals):
+        for rough_edits, confidence in proposals:
+            edits = tidied(original.text, rough_edits)
             text = apply_edits(original.text, edits)
-            if text.lower() in self._seen or not guards.keeps_the_message(original, edits):
+            wording = " ".join(WORD.findall(text.lower()))
+            if wording in self._seen or not guards.keeps_the_message(original, edits):
                 continue
-            self._seen.add(text.lower())
-            candidate = Candidate.scored(original, edits, encoder)
+            self._seen.add(wording)
+            candidate = Candidate.scored(original, Proposal(edits, confidence), encoder)
             # A passage cut from a flagged window may be under the threshold by itself.
             before = max(original.intensity, self.threshold)
             milder = guards.is_milder(before, candidate.rewrite.intensity, self.threshold)
@@ -74,7 +77,10 @@ class Rewriter:
             if quick := self._whole_drafts(text, verdict, contests, threshold):
                 yield Rewrites(quick, None)
             for contest in contests:
-                contest.enter(from_generator(contest.original, self._generator()), encoder)
+                for place, gaps in enumerate(gap_choices(contest.original)):
+                    if place < 2 or not contest.ranked:  # the widest gaps are a last resort
+                        filled = from_generator(contest.original, gaps, self._generator())
+                        contest.enter(filled, encoder)
             best = self._whole_drafts(text, verdict, contests, threshold) or quick
         if not best or best != quick:
             yield Rewrites(best, None if best else advice_for(verdict))

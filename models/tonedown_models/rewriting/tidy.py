@@ -5,7 +5,7 @@ import regex
 from tonedown_models.results import Edit
 
 _OPENS_SENTENCE = regex.compile(r"(?:\A|[.!?।] |\n|[(\"“](?<!\w.))[ ]*", regex.REVERSE)
-_LEFTOVER_START = regex.compile(r"[ ,:;–—-]*(?:[.!?।]+ *)?")
+_LEFTOVER_START = regex.compile(r"[ ,:;–—-]*(?:[.!?।…]+ *)?")
 _CLOSES_CLAUSE = regex.compile(r" *(?=[,.!?;:।)\n]|\Z)")
 _LOOSE_END = regex.compile(r"(?:,? (?:and|or))?[ ,]*", regex.REVERSE | regex.IGNORECASE)
 _ARTICLE = regex.compile(r"\ban? ", regex.REVERSE | regex.IGNORECASE)
@@ -43,6 +43,8 @@ def _in_matching_case(text: str, edit: Edit) -> Edit:
         words = words.upper()
     elif _opens_sentence(text, edit.start) and text[edit.start].isupper():
         words = words[0].upper() + words[1:]
+    elif text[edit.start].islower():
+        words = words[0].lower() + words[1:]
     if not text.islower():
         words = regex.sub(r"\bi\b", "I", words)
     return Edit(edit.start, edit.end, words)

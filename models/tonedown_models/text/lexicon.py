@@ -1,6 +1,6 @@
 """Which spellings are real words, counted from the training corpora.
 
-It helps to undo disguises and to tell the language. It never decides a verdict.
+It helps to undo disguises, to tell the language and to guard rewrites. It never decides a verdict.
 """
 
 import gzip
@@ -20,10 +20,12 @@ class Lexicon:
     rank: dict[str, int]  # 0 is the commonest word
     rough: dict[str, None]  # swear words and insults, commonest first
     hinglish: frozenset[str]  # Hindi words in Roman script
+    mild: frozenset[str]  # what rewrites in the corpora often put in place of an attack
 
 
 @cache
 def lexicon() -> Lexicon:
     lists = json.loads(gzip.decompress(LEXICON_FILE.read_bytes()))
     rank = {word: position for position, word in enumerate(lists["words"])}
-    return Lexicon(rank, dict.fromkeys(lists["rough"]), frozenset(lists["hinglish"]))
+    rough = dict.fromkeys(lists["rough"])
+    return Lexicon(rank, rough, frozenset(lists["hinglish"]), frozenset(lists["mild"]))

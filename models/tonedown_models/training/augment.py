@@ -11,10 +11,6 @@ _SYMBOLS = str.maketrans("aeiost", "431057")
 _SINGLE_TEXT_HEADS = ("natural", "rewritable", "hostility")
 
 
-def is_harmless(post: Post) -> bool:
-    return post.labels.get("attack", 1) < 0.1
-
-
 def fitted(post: Post, random: Random) -> Post | None:
     """The post, or a window of a long one whose labels still hold."""
     if len(post.text) <= WHOLE_POST:
@@ -71,16 +67,3 @@ def half_typed(post: Post, random: Random) -> Post:
     """The start of a harmless post, which is harmless too."""
     text = post.text[: random.randint(1, len(post.text))]
     return Post(text, post.split, {"attack": 0.0, "hate": 0.0, "threat": 0.0})
-
-
-def broken(text: str, random: Random) -> str:
-    """A sentence with words missing, as careless deleting leaves it."""
-    words = list(WORD.finditer(text))
-    after_article = [
-        i for i in range(1, len(words)) if words[i - 1][0].lower() in ("a", "an", "the", "such")
-    ]
-    if len(words) < 3:
-        return text[: len(text) // 2]
-    first = random.choice(after_article or range(1, len(words)))
-    last = min(len(words) - 1, first + random.choice([0, 1, 1, 2]))
-    return text[: words[first].start()].rstrip() + text[words[last].end() :]

@@ -8,7 +8,7 @@ from rich.progress import track
 from tonedown_models.analysis.encoder import Encoder
 from tonedown_models.corpora.registry import Corpora, rows_of
 from tonedown_models.rewriting import guards
-from tonedown_models.rewriting.generator import Generator
+from tonedown_models.rewriting.generator import Generator, Proposal
 from tonedown_models.rewriting.passage import Passage
 from tonedown_models.rewriting.proposals import gap_choices
 from tonedown_models.rewriting.reward import Candidate
@@ -35,8 +35,8 @@ def winners(texts: list[str], encoder: Encoder, generator: Generator) -> Iterato
             continue
         gaps = next(iter(gap_choices(original)), [])
         scored = [
-            (Candidate.scored(original, edits, encoder), raw)
-            for raw in generator.fill(text, gaps, original.intensity, _BEAMS)
+            (Candidate.scored(original, Proposal(edits, confidence), encoder), raw)
+            for raw, confidence in generator.fill(text, gaps, original.intensity, _BEAMS)
             if guards.keeps_the_message(original, edits := tidied(text, raw))
         ]
         honest = [(c.reward, raw) for c, raw in scored if guards.reads_well(original, c)]

@@ -7,7 +7,13 @@ from torch.nn import functional
 from tonedown_models.heads import EDIT, FIRST_PHRASE, SPAN, TARGETS, TEXT_HEADS
 from tonedown_models.training.batches import Batch
 
-_HEAD_WEIGHTS = {"attack": 1.3, "hate": 1.5, "hostility": 4.0, **dict.fromkeys(TARGETS, 0.08)}
+_HEAD_WEIGHTS = {
+    "attack": 1.3,
+    "hate": 1.5,
+    "hostility": 4.0,
+    "natural": 0.9,
+    **dict.fromkeys(TARGETS, 0.08),
+}
 _OTHER_HEAD_WEIGHT = 0.45
 _EXIT_WEIGHT = 0.2
 # Dividing by a constant makes a post count the same in a batch of short posts as of long ones.

@@ -10,11 +10,13 @@ from tonedown_models.corpora.registry import Corpora, held_out_letters, rows_of
 from tonedown_models.results import Edit, apply_edits
 from tonedown_models.text.alignment import word_edits
 from tonedown_models.training import augment
+from tonedown_models.training.fluency import whole_or_broken
 from tonedown_models.training.weak_labels import completed
 
 SHARES = {
     "dynahate": 24,
     "written": 30,
+    "fluency": 14,
     "relabelled": 6,
     "toxic_spans": 6,
     "measuring_hate": 7,
@@ -61,10 +63,19 @@ class Mixture:
         pools["scored"] = [p for p in rows_of(corpora, "measuring_hate", "train") if p.rating]
         kinds = [*written.kinds(), *_MANY_FILLINGS, *_MANY_FILLINGS]
         pools["written"] = [t for k in kinds for t in written.templates(k) if t.split == "train"]
-        self._pools = {name: pool for name, pool in pools.items() if pool}
-        self._unseen: dict[str, list[int]] = {name: [] for name in self._pools}
+        rewrites = (
+            r for name in SHARES for p in rows_of(corpora, name, "train") for r in p.rewrites
+        )
         everyday = (completed(p) for name in EVERYDAY for p in rows_of(corpora, name, "train"))
         self._ordinary = [post for post in everyday if post.labels.get("toxicity") == 0]
+        whole = [*rewrites, *(post.text for post in self._ordinary)]
+        pools["fluency"] = [
+            Post(text, "train", {"natural": 1.0})
+            for text in whole
+            if len(text) < 90 and letters(text) not in self._held_out
+        ]
+        self._pools = {name: pool for name, pool in pools.items() if pool}
+        self._unseen: dict[str, list[int]] = {name: [] for name in self._pools}
 
     def draw(self, count: int) -> list[Post]:
         names = self._random.choices(list(self._pools), [SHARES[n] for n in self._pools], k=count)
@@ -89,16 +100,14 @@ class Mixture:
         random, post = self._random, self._next(name)
         if post is None or not post.labels:
             return []
+        if name == "fluency":
+            return [whole_or_broken(post.text, random)]
         if post.rewrites:
             return [post, *self._rewritten(post)] if random.random() < 0.6 else [post]
         if random.random() < (0.25 if name == "written" else 0.06):
             post = augment.misspelt(post, random)
         if len(post.text) < 130 and self._ordinary and random.random() < 0.07:
             post = augment.surrounded(post, random.choice(self._ordinary).text, random)
-        elif name in EVERYDAY and augment.is_harmless(post):
-            natural = random.random() < 0.8
-            text = post.text if natural else augment.broken(post.text, random)
-            post = Post(text, "train", post.labels | {"natural": float(natural)}, post.spans)
         return [post]
 
     def _rewritten(self, post: Post) -> list[Post]:
@@ -107,7 +116,7 @@ class Mixture:
         edits = word_edits(post.text, rewrite)
         if any(edit.replacement for edit in edits) and self._random.random() < 0.4:
             cut = apply_edits(post.text, [Edit(edit.start, edit.end, "") for edit in edits])
-            return [Post(cut, "train", {"natural": 0.15})]
+            return [Post(cut, "train", {"natural": 0.25})]
         mild = completed(Post(rewrite, "train", {"attack": 0.08, "natural": 0.95}))
         return [] if letters(rewrite) in self._held_out else [mild]
 

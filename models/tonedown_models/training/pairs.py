@@ -1,5 +1,6 @@
 """Gap-filling examples from posts with rewrites."""
 
+import re
 from collections.abc import Callable
 from random import Random
 
@@ -18,8 +19,10 @@ _REPEATS = {
     "pseudoparadetox": 1,
     "appdia": 2,
     "relabelled": 3,
-    "written": 3,
+    "written": 4,
 }
+# In use the tagger draws the gaps, and often a little wider than a person would.
+_LOOSE_GAPS = 0.4
 
 
 def pair_examples(corpora: Corpora, rate: Callable[[str], float]) -> list[Filling]:
@@ -36,8 +39,26 @@ def pair_examples(corpora: Corpora, rate: Callable[[str], float]) -> list[Fillin
             usable = sorted((list(e) for e in options if _is_local(text, list(e))), key=str)
             if usable and text.isascii():
                 intensity = rate(text)
-                examples += [Filling(text, intensity, edits) for edits in usable] * repeats
+                for edits in usable * repeats:
+                    loose = random.random() < _LOOSE_GAPS
+                    chosen = _widened(text, edits, random) if loose else edits
+                    examples.append(Filling(text, intensity, chosen))
     return examples
+
+
+def _widened(text: str, edits: list[Edit], random: Random) -> list[Edit]:
+    """One gap takes in an innocent word or two beside it, which the answer then puts back."""
+    index = random.randrange(len(edits))
+    edit = edits[index]
+    floor = edits[index - 1].end if index else 0
+    ceiling = edits[index + 1].start if index + 1 < len(edits) else len(text)
+    before = re.findall(r"(?<![\w'])[\w']+ (?=(?:[\w']+ )?\Z)", text[floor : edit.start])
+    after = re.match(r" [\w']+", text[edit.end : ceiling])
+    left = "".join(before[random.randint(0, len(before)) :])
+    right = after[0] if after and (not left or random.random() < 0.3) else ""
+    words = " ".join(f"{left}{edit.replacement}{right}".split())
+    wider = Edit(edit.start - len(left), edit.end + len(right), words)
+    return [*edits[:index], wider, *edits[index + 1 :]]
 
 
 def _joined(text: str, edits: list[Edit]) -> list[Edit]:

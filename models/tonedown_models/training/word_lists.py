@@ -9,9 +9,11 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from random import Random
 
 import regex
 
+from tonedown_models.corpora import written
 from tonedown_models.corpora.files import CorpusFiles
 from tonedown_models.corpora.registry import Corpora, load_public, rows_of, without_overlap
 from tonedown_models.text.lexicon import LEXICON_FILE, WORD
@@ -27,7 +29,9 @@ _NOT_ROUGH = {
 
 
 def _count(texts: Iterable[str]) -> Counter[str]:
-    words = (w for text in texts for w in set(WORD.findall(_NOT_PROSE.sub(" ", text).lower())))
+    words = (
+        w for text in texts for w in dict.fromkeys(WORD.findall(_NOT_PROSE.sub(" ", text).lower()))
+    )
     return Counter(filter(_READABLE.fullmatch, words))
 
 
@@ -42,6 +46,16 @@ def _usually_marked(corpora: Corpora) -> set[str]:
     return {word for word, count in marked.items() if count >= 4 and count > 0.45 * seen[word]}
 
 
+def _often_written_instead(corpora: Corpora) -> list[str]:
+    added: Counter[str] = Counter()
+    for post in (p for posts in corpora.values() for p in posts if p.split == "train"):
+        added.update(_count(post.rewrites).keys() - _count([post.text]).keys())
+    lines = (line for line in written.templates("grievances") if line.split == "train")
+    for post in (line.fill(Random(0), []) for line in lines):
+        added.update(2 * [*_count(post.rewrites).keys() - _count([post.text]).keys()])
+    return sorted(word for word, count in added.items() if count >= 8)
+
+
 def build_word_lists(data: Path | None) -> dict[str, list[str]]:
     corpora = without_overlap(load_public(data))
     counts = _training_words(corpora, *corpora)
@@ -53,6 +67,7 @@ def build_word_lists(data: Path | None) -> dict[str, list[str]]:
     return {
         "words": words,
         "rough": [word for word in words if word in rough],
+        "mild": [word for word in _often_written_instead(corpora) if word not in rough],
         "hinglish": [w for w in words if w.isascii() and indian[w] > 2 + 3 * english[w]],
     }
 
