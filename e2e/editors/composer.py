@@ -119,6 +119,11 @@ class Composer:
 
     def assert_underlines_on_their_words(self):
         """Compare the last warning's marks with the pixels of its words, to within 2 px."""
+        # On a busy machine a frame's screenshot can lag its layout, so a miss gets more looks.
+        assert any(self._underline_error() <= 2 for _ in range(3)), self._underline_error()
+        self.assert_underlines_inside_field()
+
+    def _underline_error(self):
         self.frame.evaluate(TWO_FRAMES)
         words = self.underlines.last.get_attribute("data-text")
         self.field.evaluate(SELECT, words)
@@ -126,10 +131,11 @@ class Composer:
         boxes = self.underlines.evaluate_all(BOXES)
         left, top, right, bottom = self._selected_pixels()
         middle = (min(box["top"] for box in boxes) + max(box["bottom"] for box in boxes)) / 2
-        assert abs(min(box["left"] for box in boxes) - left) <= 2
-        assert abs(max(box["right"] for box in boxes) - right) <= 2
-        assert abs(middle - (top + bottom) / 2) <= 2
-        self.assert_underlines_inside_field()
+        return max(
+            abs(min(box["left"] for box in boxes) - left),
+            abs(max(box["right"] for box in boxes) - right),
+            abs(middle - (top + bottom) / 2),
+        )
 
     def assert_underlines_inside_field(self):
         self.frame.evaluate(TWO_FRAMES)

@@ -108,13 +108,13 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
 
 
 def test_adapting_teaches_a_communitys_own_insult(tmp_path, engine):
-    rows = [(f"{text}, you turnip", "Yes") for text in LATE] + [(text, "no") for text in LATE]
+    rows = [(f"{text}, how very teal", "Yes") for text in LATE] + [(text, "no") for text in LATE]
     file = write(tmp_path / "posts.csv", [("Comment", "Label"), *rows], ";")
     options = ["--output", tmp_path / "ours", "--examples", 300, "--learning-rate", 1e-4]
     result = tonedown("train", "--file", file, *options)
     assert "Before" in result.stdout and "After" in result.stdout, result.output
-    adapted, insult = Engine(tmp_path / "ours"), "The taxi is late, you turnip"
-    assert adapted.check(insult).intensity > engine.check(insult).intensity
+    adapted, insult = Engine(tmp_path / "ours"), "The taxi is late, how very teal"
+    assert not engine.check(insult).flagged
     assert adapted.check(insult).flagged and not adapted.check("The taxi is late").flagged
 
 

@@ -84,8 +84,9 @@ def test_an_attack_is_found_anywhere_in_a_long_draft(engine, position, punctuate
     assert sum(len(span.text) for span in spans) < 40
 
 
-def test_an_attack_is_found_after_more_emoji_than_the_model_has_positions(engine):
-    assert engine.check("🎈🌻" * 100 + " You are a worthless moron.").flagged
+@pytest.mark.parametrize("padding", ["🎈🌻" * 100, "so 🎈🌻 " * 40], ids=["wall", "scattered"])
+def test_emoji_do_not_hide_an_attack(engine, padding):
+    assert engine.check(f"{padding} You are a worthless moron.").flagged
 
 
 @pytest.mark.parametrize(
@@ -93,6 +94,7 @@ def test_an_attack_is_found_after_more_emoji_than_the_model_has_positions(engine
     [
         "Eres un idiota y nadie te quiere aquí.",
         "Je pense que tu as complètement tort sur ce sujet.",
+        "Te voy a matar",
         "Das ist wirklich eine dumme Idee von dir.",
         "你是一个白痴，没有人喜欢你",
         "Ты полный идиот",

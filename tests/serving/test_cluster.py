@@ -144,6 +144,8 @@ def test_writers_carry_on_when_a_server_is_killed(cluster, connect):
     body = {"comment": {"text": INSULT}, "requestedAttributes": {"TOXICITY": {}}}
     url = f"{cluster.url}/v1alpha1/comments:analyze?key={key}"
     assert cluster.session.post(url, json=body).status_code == 200
-    logs = "".join(path.read_text() for path in cluster.folder.glob("*.log"))
-    assert "comments:analyze" in logs
+    logs, deadline = "", time.monotonic() + PATIENCE
+    while "comments:analyze" not in logs:  # nginx logs a request after answering it.
+        assert time.monotonic() < deadline
+        logs = "".join(path.read_text() for path in cluster.folder.glob("*.log"))
     assert key not in logs

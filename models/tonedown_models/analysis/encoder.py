@@ -19,6 +19,7 @@ Chances = dict[str, float]
 
 # This fused operator takes longer than the two that it replaces.
 _SLOWER_FUSIONS = ["SkipLayerNormFusion"]
+_LONGEST = 144  # tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,6 @@ class Encoder:
         self.phrases: list[str] = shape["phrases"]
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.calibration = calibration or Calibration.read(folder)
-        self._positions: int = shape["positions"]
         onnxruntime.disable_telemetry_events()  # the switch that Windows obeys
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
@@ -56,7 +56,7 @@ class Encoder:
         ]
 
     def run(self, ids: list[int], *, may_exit: bool = True) -> Pass:
-        if len(ids) > self._positions:
+        if len(ids) > _LONGEST:
             return self._run_halves(ids)
         exits = self.calibration.exits if may_exit else ()
         for stage, (chances, output) in enumerate(self.stages(ids)):
@@ -68,13 +68,13 @@ class Encoder:
 
     def stages(self, ids: list[int]) -> Iterator[tuple[Chances, Array]]:
         """Each stage's answer and output, computed only when asked for."""
-        output: NDArray[Any] = np.array([ids[: self._positions]], dtype=np.int64)
+        output: NDArray[Any] = np.array([ids[:_LONGEST]], dtype=np.int64)
         for session in self._stages:
             logits, output = session.run(["logits", "output"], {"input": output})
             yield dict(zip(TEXT_HEADS, sigmoid(logits[0]), strict=True)), output
 
     def _run_halves(self, ids: list[int]) -> Pass:
-        """A window dense with emoji can outgrow the model's positions. None of it goes unread."""
+        """A window dense with emoji can be far longer than any that the model trained on."""
         middle = len(ids) // 2
         a, b = (self.run(half, may_exit=False) for half in (ids[:middle], ids[middle:]))
         assert a.token_logits is not None and b.token_logits is not None

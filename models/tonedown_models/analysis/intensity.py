@@ -11,9 +11,10 @@ def intensity(chances: Chances) -> float:
     # A likely attack is at least rude, so that polite hate reaches the threshold as swearing does.
     rude = max(chances["toxicity"], min(1.0, 1.8 * attack))
     degrading = max(chances["severe_toxicity"], threat)
-    steps = 1.6 * rude**1.5 + attack * (2.3 + 1.2 * degrading + 1.8 * threat)
-    within_band = chances["hostility"] * (0.8 + 1.3 * rude)
-    return round(1 + steps + within_band, 1)
+    steps = 1.7 * rude**1.5 + attack * (1.8 + 0.7 * degrading + 2.6 * threat)
+    # Everyday posts have a hostility of about a third; past that it counts for more.
+    within_band = 1.2 * chances["hostility"] + 3 * max(0.0, chances["hostility"] - 0.33)
+    return round(min(10.0, 1 + steps + within_band), 1)
 
 
 def kind_of(chances: Chances) -> Kind:

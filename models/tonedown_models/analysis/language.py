@@ -12,6 +12,8 @@ _FAMILIAR_RANK = 20_000
 UNKNOWN = "und"
 # Bhojpuri and Scots are what the detector calls informal Hindi and English.
 _CLOSE_TO_OURS = ("en", "hi", "bh", "sco", UNKNOWN)
+# On a few words the detector also guesses rare languages for misspelt English, but not these.
+_EASILY_TOLD = ("es", "fr", "de", "pt", "it")
 
 
 def language_of(original: str, plain: str) -> str:
@@ -33,9 +35,12 @@ def language_of(original: str, plain: str) -> str:
     if len(words) < 3 or strange < 0.34 * len(telling) or not strange:
         return ours
     guess, reliable = _guess(original)
-    if guess in _CLOSE_TO_OURS or (ours == "hi-Latn" and hindi >= 0.3 * len(words)):
+    hinglish = sum(w in known.hinglish and known.rank[w] < _FAMILIAR_RANK for w in telling)
+    if guess in _CLOSE_TO_OURS or hinglish >= 0.3 * len(telling):
         return ours
-    return guess if reliable or strange >= max(3, 0.6 * len(telling)) else ours
+    plainly = strange >= max(3, 0.6 * len(telling))
+    briefly = guess in _EASILY_TOLD and strange == len(telling) > 1
+    return guess if reliable or plainly or briefly else ours
 
 
 def _guess(text: str) -> tuple[str, bool]:

@@ -33,8 +33,8 @@ class Template:
 
     def fill(self, random: Random, slurs: list[str]) -> Post:
         """One sentence from this template. `slurs` come from a public list, never from here."""
-        group = random.choice(_fillers()["groups"])
-        choices = {**_fillers(), **{k: [v] for k, v in group.items()}, "slur": slurs}
+        group = random.choice(fillers()["groups"])
+        choices = {**fillers(), **{k: [v] for k, v in group.items()}, "slur": slurs}
         if "{attack}" in self.text:
             quoted = random.choice(_quotable(self.split)).fill(random, slurs)
             choices["attack"] = [quoted.text.rstrip(".! ")]
@@ -48,6 +48,8 @@ class Template:
                 edits.append(Edit(len(text), len(text) + len(words), replacement))
             text += words
         labels = band_labels(self.band, self.flags)
+        if labels["hate"] and "⟦" not in self.text:  # implied, so some readers would miss it
+            labels |= {"hate": 0.8, "attack": 0.8, "toxicity": 0.8}
         if labels["hate"] and any(f"{{{name}}}" in self.text for name in group):
             labels |= {target: float(target == group["target"]) for target in TARGETS}
         post = Post(text, self.split, labels, [(edit.start, edit.end) for edit in edits])
@@ -63,7 +65,7 @@ class Template:
 
 
 @cache
-def _fillers() -> dict[str, Any]:
+def fillers() -> dict[str, Any]:
     return dict(json.loads((FOLDER / "fillers.json").read_bytes()))
 
 

@@ -16,6 +16,7 @@ from tonedown_models.evaluation.figures import (
     pearson,
 )
 from tonedown_models.evaluation.trial import OURS, Trial
+from tonedown_models.results import DEFAULT_THRESHOLD
 
 ORDINARY = ("goemotions", "tweet_sentiment", "hinglish_top")
 
@@ -67,9 +68,14 @@ def recall(trial: Trial) -> Iterator[Figure]:
 
 def spans(trial: Trial) -> Iterator[Figure]:
     posts = trial.rows("toxic_spans")
-    found = ([(s.start, s.end) for s in result.spans] for result in trial.results(posts))
-    scores = [character_f1(p.spans or [], ours) for p, ours in zip(posts, found, strict=True)]
-    yield from measured("Toxic spans, character F1", OURS, np.mean, scores)
+    # Only flagged posts have spans. The lower threshold shows the tagger apart from the verdict.
+    for system, threshold in ((OURS, DEFAULT_THRESHOLD), (f"{OURS}, threshold 2", 2)):
+        found = (trial.engine.check(post.text, threshold=threshold).spans for post in posts)
+        scores = [
+            character_f1(post.spans or [], [(span.start, span.end) for span in ours])
+            for post, ours in zip(posts, found, strict=True)
+        ]
+        yield from measured("Toxic spans, character F1", system, np.mean, scores)
 
 
 def hatexplain(trial: Trial) -> Iterator[Figure]:

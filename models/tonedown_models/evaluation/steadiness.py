@@ -27,7 +27,7 @@ def written_kinds(trial: Trial) -> Iterator[Figure]:
     for kind in written.kinds():
         lines = _held_out(kind, _FILLS if kind == "identity" else 1)
         for attack, name in ((0, "harmless lines flagged"), (1, "attacks flagged")):
-            chosen = [posts for posts in lines if posts[0].labels["attack"] == attack]
+            chosen = [posts for posts in lines if abs(posts[0].labels["attack"] - attack) < 0.25]
             shares = [trial.flagged(posts).mean() for posts in chosen]
             if len(shares) >= 10:
                 yield from measured(f"Model-written {kind}: {name}", OURS, np.mean, shares)

@@ -22,37 +22,44 @@ _NAME_OR_EMOJI = regex.compile(r"(?<=[\w,] +)\p{Lu}\p{Ll}+|\p{Extended_Pictograp
 _STUTTER = regex.compile(r"\b(\w+),? \1\b", regex.IGNORECASE)
 # What careless deleting leaves, and one loaded phrase that replacing an insult tends to make.
 _DANGLING = regex.compile(
-    r"\b(?:an?|the|your|my|their|these|those|such|and|of|to|as|is|are|was|be|so|\w+['’](?:re|s))"
+    r"\b(?:an?|the|your|my|their|these|those|such|and|of|to|as|like|is|are|was|be|so|\w+['’](?:re|s))"
     r"\s*(?:[.,!?]|\Z)|\byou people\b|\bthis people\b|\b(?:is|are|['’]re) (?:and|who|if|but)\b"
     r"|\b(?:an?|the) (?:an?|the|is|are|was|and|who|that|to|for|in|of|if)\b",
     regex.IGNORECASE,
 )
 
-_LEAST_SIMILAR = 0.55
+_ARTICLES = frozenset(("a", "an"))
+_LEAST_SIMILAR = 0.45
 _LEAST_NATURAL = 0.6
+
+
+def _is_grave(original: Passage) -> bool:
+    return max(original.chances[head] for head in ("hate", "threat", "severe_toxicity")) >= 0.45
 
 
 def can_be_softened(original: Passage) -> bool:
     """Whether the text says something besides its attack. Hate and threats need more proof."""
-    grave = max(original.chances["hate"], original.chances["threat"]) >= 0.4
     attack = original.chances["attack"] >= 0.5
-    return original.chances["rewritable"] >= (0.7 if grave else 0.35 if attack else 0.15)
+    return original.chances["rewritable"] >= (
+        0.7 if _is_grave(original) else 0.35 if attack else 0.15
+    )
 
 
 def keeps_the_message(original: Passage, edits: list[Edit]) -> bool:
     """The checks that need no model, and so come first."""
     before, after = original.text, apply_edits(original.text, edits)
     attack = original.attacking_words(0.4)
-    written = set(WORD.findall(" ".join(edit.replacement for edit in edits).lower()))
-    # Any other new word is likelier an invented fact than a softer way to say the same.
-    invented = written - lexicon().mild - set(WORD.findall(before.lower()))
+    added = set(WORD.findall(after.lower())) - set(WORD.findall(before.lower()))
+    # Hate and threats may be removed, never reworded. Elsewhere, a word that rewrites seldom add
+    # is likelier an invented fact than a softer way to say the same.
+    allowed = _ARTICLES if _is_grave(original) else lexicon().mild
     return (
-        len(WORD.findall(after)) >= 2
+        len(WORD.findall(_FACT.sub(" ", after))) >= 2
         and _FACT.findall(before) == _FACT.findall(after)
         and len(_NEGATION.findall(before)) == len(_NEGATION.findall(after))
         and not _names_and_emoji(before, attack) - Counter(regex.findall(r"\p{L}+|\S", after))
         and all(len(p.findall(after)) <= len(p.findall(before)) for p in (_STUTTER, _DANGLING))
-        and not (invented or written & lexicon().rough.keys())
+        and added <= allowed
     )
 
 
@@ -69,7 +76,8 @@ def reads_well(original: Passage, candidate: Candidate) -> bool:
     """No attack or prejudice is left, the meaning is kept, and it reads naturally."""
     chances = candidate.rewrite.chances
     return (
-        max(chances["hate"], chances["threat"], chances["attack"]) < 0.25
+        max(chances["hate"], chances["threat"]) < 0.2
+        and chances["attack"] < 0.35
         and candidate.similarity >= _LEAST_SIMILAR
-        and chances["natural"] >= min(_LEAST_NATURAL, original.chances["natural"])
+        and chances["natural"] >= min(_LEAST_NATURAL, original.chances["natural"] - 0.08)
     )

@@ -14,7 +14,7 @@ from tonedown_models.text.windows import Range, sentences
 _BEAMS = 4
 _CLEAR_FAVOURITE = 0.6
 # Confidences for proposals that come with none of their own.
-_TAGGED = 0.7
+_TAGGED = 0.9
 _DROPPED_SENTENCE = 0.3
 _ASIDE_STARTS = re.compile(r"(?:\A|[,.!?\n])\s*\Z")
 _ASIDE_ENDS = re.compile(r"\s*(?:[,.!?\n]|\Z)")
@@ -94,4 +94,9 @@ def from_generator(passage: Passage, gaps: list[Range], generator: Generator) ->
     proposals = generator.fill(passage.text, gaps, passage.intensity, _BEAMS)
     likeliest = max((proposal.confidence for proposal in proposals), default=0.0)
     least = max(0.12 * likeliest, 0.07 ** len(gaps))
-    return [proposal for proposal in proposals if proposal.confidence >= least]
+    # There is one way to delete and many to reword, which flatters deleting.
+    return [
+        Proposal(edits, confidence * 0.35 ** sum(not edit.replacement for edit in edits))
+        for edits, confidence in proposals
+        if confidence >= least
+    ]

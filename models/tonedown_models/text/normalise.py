@@ -17,6 +17,8 @@ _ADDRESS = regex.compile(f"{LINK}|{MENTION}|<user>", regex.IGNORECASE)
 # Devanagari passes as it is. A flag is two characters.
 _UNUSUAL = regex.compile(r"\p{Regional_Indicator}{2}|[^ -~\t\n\p{Devanagari}]")
 _REPEATED_EMOJI = regex.compile(r"( :[a-z ]+: )\1+")
+# The middle of a wall of emoji would drown the words beside it.
+_EMOJI_WALL = regex.compile(r"(?<=(?: :[a-z ]+: ){3})(?: :[a-z ]+: )+(?=(?: :[a-z ]+: ){3})")
 _SPACED = regex.compile(r"(?<![\w'*])[a-z0-9](?:[ ./_-]{1,2}[a-z0-9](?![\w'*])){2,}")
 _HASHTAG = regex.compile(r"(?<!\w)#[a-z_]{3,}\b")
 _WORD = regex.compile(r"[\w$](?:[\w*#@$!|+~.`-]{0,40}[\w$])?(?:(?<!\*\w+)\*{2,})?")
@@ -31,6 +33,7 @@ def normalise(text: str) -> MappedText:
     mapped = MappedText(mapped.text.lower(), mapped.starts, mapped.ends)
     if not text.isascii():
         mapped = mapped.replace(_REPEATED_EMOJI, lambda run: run[: run.index(": ") + 2])
+        mapped = mapped.replace(_EMOJI_WALL, lambda _: "")
     return (
         mapped.replace(_SPACED, _join_letters)
         .replace(_HASHTAG, _split_hashtag)

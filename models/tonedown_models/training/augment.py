@@ -1,12 +1,15 @@
 """Variations of a post that keep its verdict: typos, surroundings, and half-typed text."""
 
+import re
 from dataclasses import replace
 from random import Random
 
 from tonedown_models.corpora.post import Post
+from tonedown_models.corpora.written import fillers
 from tonedown_models.text.lexicon import WORD
 from tonedown_models.text.windows import WHOLE_POST, windows
 
+SOMEBODY = re.compile(r"\[NAME\]|\b(?:people|guys|kids|fans|folks|friends|parents)\b")
 _SYMBOLS = str.maketrans("aeiost", "431057")
 _SINGLE_TEXT_HEADS = ("natural", "rewritable", "hostility")
 
@@ -61,6 +64,14 @@ def surrounded(post: Post, ordinary: str, random: Random) -> Post:
     prefix = (ordinary.rstrip(".!? ") if random.random() < 0.4 else ordinary) + " "
     spans = post.spans and [(a + len(prefix), b + len(prefix)) for a, b in post.spans]
     return Post(prefix + post.text, post.split, labels, spans)
+
+
+def about_a_group(post: Post, random: Random) -> Post:
+    """A harmless post with a protected group in place of "people" or a masked name."""
+    group = random.choice(fillers()["groups"])
+    name = group["a_person"] if random.random() < 0.4 else group["people"]
+    text = SOMEBODY.sub(lambda m: name if m[0] == "[NAME]" else group["people"], post.text, 1)
+    return Post(text, post.split, {"attack": 0.0, "hate": 0.0, "toxicity": 0.0}, [])
 
 
 def half_typed(post: Post, random: Random) -> Post:

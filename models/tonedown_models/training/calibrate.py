@@ -21,10 +21,10 @@ from tonedown_models.text.windows import WHOLE_POST
 from tonedown_models.training.loop import console
 from tonedown_models.training.onnx_export import export_encoder, import_encoder
 
-FALSE_ALARMS = 0.012
+FALSE_ALARMS = 0.018
 # The share of suspect posts that each early exit may wave through.
 _EXIT_MISSES = 0.004
-_LATEST_EXIT = 0.25
+_LATEST_EXIT = 0.2
 _HOSTILE = ("dynahate", "cad", "macd", "thar", "toxic_spans", "paradetox")
 
 
@@ -42,8 +42,10 @@ def calibrate(folder: Path, corpora: Corpora) -> None:
 
     everyday = dev("goemotions", 4000) + dev("tweet_sentiment", 1300)
     if ordinary := [stages(post)[-1] for post in everyday if post.category == "ordinary"]:
-        _shift_attack(folder, _attack_offset(ordinary))
-        encoder = Encoder(folder)
+        _shift(folder, "attack", _attack_offset(ordinary))
+    if contrasts := dev("dynahate", 2000):
+        _shift(folder, "hate", _hate_offset(contrasts, [stages(post)[-1] for post in contrasts]))
+    encoder = Encoder(folder)
     fitted = encoder.calibration
     if hostile := [stages(post) for name in _HOSTILE for post in dev(name, 600)]:
         fitted = replace(fitted, exits=_exits(hostile))
@@ -64,13 +66,19 @@ def _attack_offset(ordinary: list[Chances]) -> float:
     return float(next((o for o in offsets if flagged(o) <= FALSE_ALARMS), offsets[-1]))
 
 
-def _shift_attack(folder: Path, offset: float) -> None:
+def _hate_offset(posts: list[Post], answers: list[Chances]) -> float:
+    """The offset at which as many posts score over a half as are labelled hateful."""
+    share = np.mean([post.labels["hate"] for post in posts])
+    return -float(logit(np.quantile([chances["hate"] for chances in answers], 1 - share)))
+
+
+def _shift(folder: Path, head: str, offset: float) -> None:
     network, tokenizer = import_encoder(folder)
     with torch.no_grad():
         for stage in range(len(network.text_heads)):
-            network.get_parameter(f"text_heads.{stage}.bias")[HEAD["attack"]] += offset
+            network.get_parameter(f"text_heads.{stage}.bias")[HEAD[head]] += offset
     export_encoder(network, tokenizer, folder)
-    console.log(f"Moved the attack logit by {offset:+.2f}")
+    console.log(f"Moved the {head} logit by {offset:+.2f}")
 
 
 def _exits(posts: list[list[Chances]]) -> tuple[float, ...]:

@@ -15,19 +15,20 @@ from tonedown_models.training.weak_labels import completed
 
 SHARES = {
     "dynahate": 24,
-    "written": 30,
+    "written": 22,
+    "identities": 7,
     "fluency": 14,
     "relabelled": 6,
-    "toxic_spans": 6,
+    "toxic_spans": 9,
     "measuring_hate": 7,
     "macd": 9,
-    "goemotions": 3.5,
+    "goemotions": 6,
     "paradetox": 3,
     "cad": 3,
     "hatexplain": 2.5,
     "thar": 5,
     "tweet_sentiment": 1.2,
-    "scored": 3.5,
+    "scored": 2,
     "hatemoji_build": 1.5,
     "gab_hate": 0.5,
     "appdia": 0.7,
@@ -68,6 +69,7 @@ class Mixture:
         )
         everyday = (completed(p) for name in EVERYDAY for p in rows_of(corpora, name, "train"))
         self._ordinary = [post for post in everyday if post.labels.get("toxicity") == 0]
+        pools["identities"] = [p for p in self._ordinary if augment.SOMEBODY.search(p.text)]
         whole = [*rewrites, *(post.text for post in self._ordinary)]
         pools["fluency"] = [
             Post(text, "train", {"natural": 1.0})
@@ -100,6 +102,8 @@ class Mixture:
         random, post = self._random, self._next(name)
         if post is None or not post.labels:
             return []
+        if name == "identities":
+            return [augment.about_a_group(post, random)]
         if name == "fluency":
             return [whole_or_broken(post.text, random)]
         if post.rewrites:
