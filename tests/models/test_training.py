@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from tonedown.cli import main
 from tonedown_models.engine import Engine
+from tonedown_models.heads import HEAD
 from tonedown_models.manifest import SHIPPED, Manifest
 from tonedown_models.results import Edit
 from tonedown_models.rewriting.generator import Generator
@@ -67,9 +68,11 @@ def test_train_writes_weights_that_evaluate_measures(data, tmp_path):
 def test_the_encoder_round_trips_through_pytorch(tmp_path, engine):
     network, tokenizer = import_encoder(SHIPPED / "encoder")
     ids = torch.tensor([tokenise(tokenizer, "You are a pathetic idiot").ids])
-    hate, toxicity = network(ids, ids >= 0)[0][-1][0].sigmoid()[[4, 0]].tolist()
+    hate, insult = (
+        network(ids, ids >= 0)[0][-1][0].sigmoid()[[HEAD["hate"], HEAD["insult"]]].tolist()
+    )
     scores = engine.check("You are a pathetic idiot").scores
-    assert (hate, toxicity) == pytest.approx((scores.hate, scores.toxicity), abs=0.05)
+    assert (hate, insult) == pytest.approx((scores.hate, scores.insult), abs=0.05)
     export_encoder(network, tokenizer, tmp_path)
     torch.testing.assert_close(import_encoder(tmp_path)[0].state_dict(), network.state_dict())
 

@@ -73,7 +73,7 @@ class Reader:
             _, position = max(real, default=(0.0, 0))
             words = attacking_words(window, ranges, marked, self._encoder.calibration.underline)
             sentence = Mark(*_sentence_at(window, position), chances["attack"])
-        scores = tuple(round(chances[name], 4) for name in SCORES)
+        scores = tuple(self._encoder.calibration.shown(name, chances[name]) for name in SCORES)
         rating, kind = intensity(chances), kind_of(chances)
         return Reading(len(window), language, rating, kind, scores, words, sentence)
 

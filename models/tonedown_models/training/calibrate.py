@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from scipy.special import expit, logit
 
+from tonedown_models.analysis.analyser import Analyser
+from tonedown_models.analysis.calibration import Calibration
 from tonedown_models.analysis.encoder import Chances, Encoder, suspicion
 from tonedown_models.analysis.intensity import intensity
 from tonedown_models.corpora.post import Post
@@ -51,6 +53,8 @@ def calibrate(folder: Path, corpora: Corpora) -> None:
         fitted = replace(fitted, exits=_exits(hostile))
     if marked := dev("toxic_spans", 700):
         fitted = replace(fitted, underline=_underline(encoder, marked))
+    if rated := rows_of(corpora, "jigsaw_sample", "dev"):
+        fitted = replace(fitted, toxicity_power=_toxicity_power(folder, rated))
     fitted.write(folder)
     console.log(fitted)
 
@@ -88,6 +92,14 @@ def _exits(posts: list[list[Chances]]) -> tuple[float, ...]:
         return ()
     cuts = np.minimum(np.quantile(suspect, _EXIT_MISSES, axis=0), _LATEST_EXIT)
     return tuple(cuts.round(3).tolist())
+
+
+def _toxicity_power(folder: Path, posts: list[Post]) -> float:
+    """Fitted to the kind of ratings that Perspective's scores were made to match."""
+    analyser = Analyser(Encoder(folder, calibration=Calibration()))
+    scores = np.array([getattr(analyser.check(p.text).scores, "toxicity", 0.0) for p in posts])
+    toxic = np.array([post.labels["toxicity"] for post in posts])
+    return float(min(range(1, 6), key=lambda power: np.square(scores**power - toxic).mean()))
 
 
 def _underline(encoder: Encoder, posts: list[Post]) -> float:
