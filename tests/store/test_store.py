@@ -3,6 +3,7 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from threading import Timer
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -106,3 +107,15 @@ for _ in range(30):
 def test_a_writer_that_waits_for_the_lock_does_not_stall_the_one_that_holds_it(settings):
     command = [sys.executable, "-c", WRITERS_ON_NEW_CONNECTIONS]
     subprocess.run(command, env={"TONEDOWN_HOME": str(settings.home)}, check=True)
+
+
+def test_a_new_database_waits_for_another_worker_that_is_creating_it(tmp_path):
+    other = sqlite3.connect(tmp_path / "tonedown.db", check_same_thread=False)
+    other.execute("BEGIN IMMEDIATE")
+    finishing = Timer(0.3, other.close)
+    finishing.start()
+    store = Store.open(Settings(tmp_path))
+    finishing.join()
+    with store.read() as session:
+        assert session.connection().exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+    store.close()

@@ -1,7 +1,9 @@
 """SQLite that is durable, and that waits for locks and disks off the event loop."""
 
 import sqlite3
+import time
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
 
@@ -51,12 +53,8 @@ def sqlite_engine(url: URL, patience: float) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: _Connection, _record: object) -> None:
-        for pragma in (
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "foreign_keys=ON",
-            "secure_delete=ON",
-        ):
+        _switch_to_wal(connection, patience)
+        for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
             # Left open, the cursor would be freed later on the event loop, which would then wait
             # for whatever this connection's thread is waiting for.
             connection.cursor().execute(f"PRAGMA {pragma}").close()
@@ -68,6 +66,20 @@ def sqlite_engine(url: URL, patience: float) -> Engine:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
     return engine
+
+
+def _switch_to_wal(connection: _Connection, patience: float) -> None:
+    """When two workers switch a new file at once, SQLite refuses one instead of making it wait."""
+    deadline = time.monotonic() + patience
+    while True:
+        try:
+            with closing(connection.cursor()) as cursor:
+                cursor.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
 
 
 def _follow_the_file(engine: Engine, path: Path) -> None:
