@@ -11,6 +11,7 @@ from alembic.migration import MigrationContext
 
 from tonedown.errors import Refusal
 from tonedown.services import services
+from tonedown.settings import Settings
 from tonedown.store import Store, changes
 from tonedown.store.changes import Changes, announce
 from tonedown.store.tables import Base
