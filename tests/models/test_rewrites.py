@@ -78,3 +78,12 @@ def test_the_last_streamed_answer_is_the_one_that_check_gives(engine):
     text = "These morons closed the only road into town."
     *_, last = engine.suggest(text)
     assert last.suggestions == engine.check(text, rewrite=True).suggestions
+
+
+@pytest.mark.parametrize(
+    "text", ["Listen you idiot, nurses need that bus.", "Nurses need that bus, you idiot."]
+)
+def test_a_term_of_address_goes_whole(engine, text):
+    suggestions = engine.check(text, rewrite=True).suggestions
+    assert suggestions
+    assert not any(re.search(r"\byou\b(?! \w)", suggestion.text) for suggestion in suggestions)

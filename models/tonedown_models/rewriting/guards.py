@@ -23,7 +23,8 @@ _STUTTER = regex.compile(r"\b(\w+),? \1\b", regex.IGNORECASE)
 # What careless deleting leaves, and one loaded phrase that replacing an insult tends to make.
 _DANGLING = regex.compile(
     r"\b(?:an?|the|your|my|their|these|those|such|and|of|to|as|like|is|are|was|be|so|\w+['’](?:re|s))"
-    r"\s*(?:[.,!?]|\Z)|\byou people\b|\bthis people\b|\b(?:is|are|['’]re) (?:and|who|if|but)\b"
+    r"\s*(?:[.,!?]|\Z)|(?:listen|look|here|hey|oi|,) you\s*(?:[.,!]|\Z)"
+    r"|\byou people\b|\bthis people\b|\b(?:is|are|['’]re) (?:and|who|if|but)\b"
     r"|\b(?:an?|the) (?:an?|the|is|are|was|and|who|that|to|for|in|of|if)\b",
     regex.IGNORECASE,
 )
