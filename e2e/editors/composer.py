@@ -131,9 +131,14 @@ class Composer:
         boxes = self.underlines.evaluate_all(BOXES)
         left, top, right, bottom = self._selected_pixels()
         middle = (min(box["top"] for box in boxes) + max(box["bottom"] for box in boxes)) / 2
+        # Where the words wrap, the selection also paints the space that hangs off the line.
+        space = 5 if len({round(box["top"]) for box in boxes}) > 1 else 0
+        shortfalls = (
+            min(box["left"] for box in boxes) - left,
+            right - max(box["right"] for box in boxes),
+        )
         return max(
-            abs(min(box["left"] for box in boxes) - left),
-            abs(max(box["right"] for box in boxes) - right),
+            *(max(-gap, gap - space) for gap in shortfalls),
             abs(middle - (top + bottom) / 2),
         )
 

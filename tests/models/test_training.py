@@ -113,7 +113,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
 def test_adapting_teaches_a_communitys_own_insult(tmp_path, engine):
     rows = [(f"{text}, how very teal", "Yes") for text in LATE] + [(text, "no") for text in LATE]
     file = write(tmp_path / "posts.csv", [("Comment", "Label"), *rows], ";")
-    options = ["--output", tmp_path / "ours", "--examples", 300, "--learning-rate", 1e-4]
+    options = ["--output", tmp_path / "ours"]
     result = tonedown("train", "--file", file, *options)
     assert "Before" in result.stdout and "After" in result.stdout, result.output
     adapted, insult = Engine(tmp_path / "ours"), "The taxi is late, how very teal"

@@ -72,8 +72,8 @@ def adapt(
         network,
         tokenizer,
         _CommunityPosts(training, seed),
-        examples=examples or min(_MOST_EXAMPLES, max(1500, _EPOCHS * len(training))),
-        learning_rate=learning_rate or 5e-5,
+        examples=examples or min(_MOST_EXAMPLES, max(4000, _EPOCHS * len(training))),
+        learning_rate=learning_rate or 1e-4,
         seed=seed,
         checkpoint=checkpoint,
     )
